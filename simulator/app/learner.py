@@ -12,6 +12,7 @@ from simulator.engine.playback import Playback
 from simulator.engine.scene import Scene
 from simulator.engine.session import Session
 from simulator.engine.status import Reporter, Status
+from simulator.plugins.watch import impatience
 from simulator.progress import Cancelled, listening
 
 Command = Callable[[Playback], object]
@@ -59,7 +60,8 @@ class Learner(Thread):
         with self._wake:
             self._closed = True
             self._wake.notify()
-        self.join()
+        with impatience():
+            self.join()
 
     def run(self) -> None:
         playbacks: list[Playback] = []

@@ -5,6 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
 from simulator.app.gauge import Gauge
+from simulator.plugins.watch import impatience
 from simulator.progress import listening
 
 Loaded = TypeVar("Loaded")
@@ -57,7 +58,8 @@ class Loader:
 
     def close(self) -> None:
         self.cancel()
-        self._threads.shutdown()
+        with impatience():
+            self._threads.shutdown()
 
 
 def _watched(read: Callable[[], Loaded], gauge: Gauge) -> Loaded:

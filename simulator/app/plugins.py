@@ -1,19 +1,23 @@
 """Plugins in the window: loading one, and replaying the run whenever its file is saved."""
 
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from simulator.app.gauge import Gauge
 from simulator.app.player import Player
 from simulator.data.supply import Supply
 from simulator.engine.playback import Playback
 from simulator.engine.reloading import refitted
 from simulator.plugins.loading import Plugin, discover, load_plugin, loaded
+from simulator.plugins.watch import give_up, impatience, stall
 
 PLUGINS = "Python (*.py)"
 # Editors save by replacing the file, which a file system watcher loses sight of.
 LOOK_MILLISECONDS = 200
+ADVICE = "This has not returned. If it is an endless loop, mend the file and save it, or cancel."
 
 Stamp = tuple[int, int] | None
 
@@ -21,12 +25,14 @@ Stamp = tuple[int, int] | None
 class Plugins:
     def __init__(self, window: QObject, player: Player) -> None:
         self._player = player
+        self.gauge: Gauge | None = None  # while a call has stalled; cancelling it stops the call
         self._read: dict[Path, Stamp] = {}  # each file as it was when it was last loaded
         self._seen: dict[Path, Stamp] = {}  # and at the last look
         self._former: dict[Path, Plugin] = {}  # all names that it has had
         self._place: tuple[object, int, bool] = (None, 0, True)  # of the last replay
         self._timer = QTimer(window)
         self._timer.timeout.connect(self._look)
+        self._timer.timeout.connect(self._watch)
         self._timer.start(LOOK_MILLISECONDS)
         self._look()
         player.submit(lambda _: player.learner.messages.extend((why, True) for why in discover()))
@@ -35,7 +41,24 @@ class Plugins:
         """Load a file and run what it holds. It is watched even if it has a mistake."""
         path = path.parent.resolve() / path.name
         self._read[path] = _stamp(path)
-        self._player.submit(partial(self._load, path, True))
+        self._submit(path, True)
+
+    def _submit(self, path: Path, chosen: bool) -> None:
+        """The learner may be caught in the very loop that this file mends."""
+        waiting = ExitStack()
+        waiting.enter_context(impatience())
+        self._player.submit(lambda _: waiting.close())
+        self._player.submit(partial(self._load, path, chosen))
+
+    def _watch(self) -> None:
+        if self.gauge and self.gauge.cancelled:
+            self.gauge = None
+            give_up()
+        elif not (where := stall()):
+            self.gauge = None
+        elif self.gauge is None:
+            self.gauge = Gauge(f"Waiting for {where.partition(', line')[0]}")
+            self._player.learner.messages.append((f"{where}: {ADVICE}", True))
 
     def _look(self) -> None:
         for origin in list(loaded):
@@ -46,7 +69,7 @@ class Plugins:
             self._seen[path] = now
             if now is not None and now == seen != read:  # the editor has finished writing
                 self._read[path] = now
-                self._player.submit(partial(self._load, path, False))
+                self._submit(path, False)
 
     def _load(self, path: Path, chosen: bool, playback: Playback) -> None:
         session, known = playback.session, loaded.get(path)

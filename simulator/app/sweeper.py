@@ -1,6 +1,7 @@
 """The thread that works through the window's sweep. It holds no Qt object."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from threading import Lock, Thread
 from time import perf_counter, sleep
@@ -11,6 +12,7 @@ from algorithms.core.limits import MAX_CELLS
 from algorithms.core.threads import on_all_cores
 from simulator.app.learner import describe
 from simulator.engine.sweep import Sweep, strides
+from simulator.plugins.watch import impatience
 from simulator.progress import Cancelled
 from simulator.views.trials import NO_AXIS, Axis, Cell, Trial, attempt
 
@@ -58,14 +60,11 @@ def grids(job: Job, wanted: Callable[[], bool] = lambda: True) -> Iterator[Grid]
             carry_on()
         return cell._replace(ends=(*cell.ends, trial.measures()))
 
-    def reach(share: float) -> None:
-        on_all_cores(lambda trial: trial.reach(share), trials)
-
     places = range(len(tried))
     longest = max((trial.run.end for trial in trials), default=0)
     due = began + (0 if job.slowly else PATIENCE)
     for share in _paced() if job.slowly else (time / longest for time in strides(longest)):
-        reach(share)
+        on_all_cores(partial(Trial.reach, share=share), trials)
         if all(trial.run.settled for trial in trials):
             break
         if share < 1 and perf_counter() >= due:
@@ -108,11 +107,13 @@ class Sweeper:
         self._next: Job | None = None
         self._current: Job | None = None
         self._thread: Thread | None = None
+        self._giving_up = ExitStack()  # open while a job that is no longer wanted is at work
 
     def begin(self, job: Job | None) -> None:
         """None only gives up the present job."""
         with self._lock:
-            self._next, self._current = job, None
+            self._give_up()
+            self._next = job
             if job is not None and self._thread is None:
                 self._thread = Thread(target=self._work, name="sweeper", daemon=True)
                 self._thread.start()
@@ -120,13 +121,19 @@ class Sweeper:
     def refuse(self, reason: str) -> None:
         """Show this in place of a grid."""
         with self._lock:
-            self._next = self._current = None
+            self._give_up()
+            self._next = None
             self.grid = Grid((NO_AXIS, NO_AXIS), [], True, reason)
 
     def close(self) -> None:
         self.begin(None)
         if (thread := self._thread) is not None:
             thread.join()
+
+    def _give_up(self) -> None:
+        if self._current is not None:
+            self._giving_up.enter_context(impatience())
+        self._current = None
 
     def _work(self) -> None:
         while (job := self._take()) is not None:
@@ -138,10 +145,12 @@ class Sweeper:
             except Cancelled:
                 continue
             except Exception as error:
-                self.grid = Grid(job.axes, [], True, describe(error))
+                if self._current is not None:
+                    self.grid = Grid(job.axes, [], True, describe(error))
 
     def _take(self) -> Job | None:
         with self._lock:
+            self._giving_up.close()
             self._current, self._next = self._next, None
             if self._current is None:
                 self._thread = None

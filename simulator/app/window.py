@@ -185,7 +185,8 @@ class Window(QMainWindow):
         self.files.loader.tick()
         self.pictures.loader.tick()
         loading = None if self.files.preview else self.files.loader.gauge
-        self.waiting.follow(loading or learner.gauge or self.pictures.loader.gauge)
+        stalled = self.files.plugins.gauge
+        self.waiting.follow(stalled or loading or learner.gauge or self.pictures.loader.gauge)
         activity = self._housekeeping.activity(learner.busy_since)
         if activity and self.waiting.isHidden():
             self.activity.say(activity)
@@ -193,7 +194,9 @@ class Window(QMainWindow):
             self.activity.hide()
 
     def _cancel(self) -> None:
-        if self.files.loader.gauge and not self.files.preview:
+        if stalled := self.files.plugins.gauge:
+            stalled.cancelled = True
+        elif self.files.loader.gauge and not self.files.preview:
             self.files.loader.cancel()
         elif gauge := self.player.learner.gauge:
             gauge.cancelled = True

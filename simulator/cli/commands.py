@@ -65,6 +65,8 @@ def window(scene: str | None = None, /, *more: str, options: Options = NO_OPTION
         _present(scene)
         return
     chosen = _read(options, scene, *more)
+    if chosen.plugin_files:  # a window needs a first network, so a mistake in `start` is told here
+        _start(chosen, history=False)
     if options.until is not None:
         chosen = chosen.changed({"view.start": options.until, "view.paused": True})
     from simulator.app.launch import show

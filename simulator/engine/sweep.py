@@ -2,14 +2,17 @@
 
 import json
 import math
+import pickle
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from itertools import product
 from pathlib import Path
+from threading import Lock
 from time import perf_counter
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from algorithms.core.errors import InputError
 from algorithms.core.threads import thread_count
@@ -17,9 +20,12 @@ from simulator.data.stream import Stream
 from simulator.engine.run import Run
 from simulator.engine.scene import Scene
 from simulator.engine.validation import check_edits, within
+from simulator.plugins.loading import adopt, sources_here
 
 MAX_RUNS = 100_000
 STRIDE_SECONDS = 0.03  # a stride that took less than this is followed by a longer one
+
+_unpacking = Lock()  # a worker of a cluster may have several threads
 
 
 class Outcome(NamedTuple):
@@ -106,7 +112,7 @@ class Sweep:
             edits = [edit.table() for edit in scene.edits]
             starts = [net.weights.tolist() for net in scene.networks if net.weights is not None]
             parts = (cell, scene.seed, networks, starts, edits, scene.view.table())
-            code = [plugin.checksum for plugin in scene.plugin_files.values()]
+            code = [crc32(plugin.source) for plugin in scene.plugin_files.values()]
             digest.update(json.dumps((*parts, *code), default=str).encode())
         return f"s{digest.hexdigest()[:12]}"  # a spreadsheet would take 12e345 for a number
 
@@ -118,7 +124,7 @@ class Sweep:
         yield from parallel(delayed(_numbered)(number, self) for number in numbers)
 
     def on_cluster(self, numbers: Sequence[int], address: str) -> Finished:
-        """On the Dask cluster whose scheduler is at `address`. The data is sent there once."""
+        """On the Dask cluster whose scheduler is at `address`. Data and plugins travel once."""
         try:
             import cloudpickle
             from distributed import Client, as_completed
@@ -132,9 +138,10 @@ class Sweep:
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot reach a Dask scheduler at '{address}': {error}") from None
         with client:
-            sent = client.submit(cloudpickle.loads, cloudpickle.dumps(self), pure=False)
+            parcel = pickle.dumps((sources_here(), cloudpickle.dumps(self)))
+            sent = client.submit(bytes, parcel, pure=False)
             try:
-                runs = [client.submit(_numbered, number, sent, pure=False) for number in numbers]
+                runs = [client.submit(_from_afar, number, sent, pure=False) for number in numbers]
                 for run in as_completed(runs, loop=client.loop):
                     yield run.result()
             except InputError:
@@ -156,6 +163,21 @@ def strides(end: int) -> Iterator[int]:
 
 def _numbered(number: int, sweep: Sweep) -> tuple[int, list[Outcome]]:
     return number, sweep.outcomes(number)
+
+
+def _from_afar(number: int, parcel: bytes) -> tuple[int, list[Outcome]]:
+    with _unpacking:
+        sweep = _unpacked(parcel)
+    return _numbered(number, sweep)
+
+
+@lru_cache(maxsize=1)
+def _unpacked(parcel: bytes) -> Sweep:
+    """The plugins come first, since the scene names what they hold."""
+    sources, pickled = pickle.loads(parcel)
+    adopt(sources)
+    sweep: Sweep = pickle.loads(pickled)
+    return sweep
 
 
 def _place(values: Mapping[str, Any]) -> str:

@@ -1,7 +1,8 @@
 """Makes a plugin's plain rule keep the step contract. The plain rule is the whole state."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -15,8 +16,9 @@ from algorithms.core.limits import MAX_UNITS
 from algorithms.core.recorder import Event, Recorder, report
 from algorithms.core.snapshot import Codebook, LinearMap, Snapshot
 from algorithms.core.units import REACH, Start, first_weights, within_reach
-from simulator.plugins.blame import PluginError, blamed_on
+from simulator.plugins.blame import PluginError, Suspect, blamed
 from simulator.plugins.rules import GOALS, LinearRule, PlainRule
+from simulator.plugins.watch import watched
 
 
 class Adapter(Algorithm[Any]):
@@ -33,15 +35,18 @@ class Adapter(Algorithm[Any]):
         self.ids: Ints = np.arange(0)
         self.next_id = 0
         first = self._first_weights(rng, weights).astype(np.float64)
-        with blamed_on(self._own_start), np.errstate(all="ignore"):
-            self.state = rule = self.plain()
-            vars(rule).update(self.parameters, weights=first, rows=self.data.rows, rng=rng)
-            rule.step, rule.progress = 0, 0.0
-            rule.start()
-            if not self._is_sound():
-                raise InputError("The weights must start as finite numbers.")
-            self._take_stock()
-        return rule
+        watched(partial(self._set_up, first, rng), Suspect.of(self._own_start))
+        return self.state
+
+    @np.errstate(all="ignore")
+    def _set_up(self, weights: Floats, rng: np.random.Generator) -> None:
+        self.state = rule = self.plain()
+        vars(rule).update(self.parameters, weights=weights, rows=self.data.rows, rng=rng)
+        rule.step, rule.progress = 0, 0.0
+        rule.start()
+        if not self._is_sound():
+            raise InputError("The weights must start as finite numbers.")
+        self._take_stock()
 
     @property
     def _update(self) -> Any:
@@ -52,29 +57,37 @@ class Adapter(Algorithm[Any]):
         return self._update if self.plain.start is PlainRule.start else self.plain.start
 
     def _take(self, signals: Floats | None, recorder: Recorder) -> int:
-        rule, update, first, taken = self.state, self._update, self.step, 0
-        lessons: Any = signals if self.online else [self.data.rows]
-        planned, ending = self.parameters.steps, None
-        with blamed_on(update, lambda: f"at step {first + taken:,}"), np.errstate(all="ignore"):
-            for lesson in lessons:
-                rule.step, rule.progress = first + taken, min((self.time + taken) / planned, 1.0)
-                taken += 1
-                before = rule.weights.copy()
-                settled = update(rule, lesson)
-                if not self._is_sound():
-                    if len(rule.weights) != len(before):
-                        rule.edges = None  # they may name units that `before` lacks
-                    rule.weights, ending = before, Event.DIVERGENCE
-                    break
-                if len(rule.weights) != len(self.ids):
-                    self._renumber()
-                if not self.online and isinstance(settled, bool | np.bool_) and settled:
-                    ending = Event.CONVERGENCE
-            self._take_stock()
-        self.signal = lesson.copy() if self.online else None
-        if ending is not None:
+        self._taken = 0
+        suspect = Suspect.of(self._update, lambda: f"at step {self.step + self._taken:,}")
+        # A rule may well change its signal in place, which must not reach the stream.
+        lessons = np.array(signals) if self.online else [self.data.rows]
+        if (ending := watched(partial(self._teach, lessons), suspect)) is not None:
             report(recorder, ending)
-        return taken
+        if self.online and signals is not None:
+            self.signal = signals[self._taken - 1].copy()
+        return self._taken
+
+    @np.errstate(all="ignore")
+    def _teach(self, lessons: Iterable[Floats]) -> Event | None:
+        """Take a step for each lesson, and tell whether that has ended the run."""
+        rule, update, ending = self.state, self._update, None
+        for lesson in lessons:
+            rule.step = self.step + self._taken
+            rule.progress = min((self.time + self._taken) / self.parameters.steps, 1.0)
+            self._taken += 1
+            before = rule.weights.copy()
+            settled = update(rule, lesson)
+            if not self._is_sound():
+                if len(rule.weights) != len(before):
+                    rule.edges = None  # they may name units that `before` lacks
+                rule.weights, ending = before, Event.DIVERGENCE
+                break
+            if len(rule.weights) != len(self.ids):
+                self._renumber()
+            if not self.online and isinstance(settled, bool | np.bool_) and settled:
+                ending = Event.CONVERGENCE
+        self._take_stock()
+        return ending
 
     def _is_sound(self) -> bool:
         weights = self.state.weights = np.asarray(self.state.weights, np.float64)
@@ -101,7 +114,7 @@ class Adapter(Algorithm[Any]):
         return np.flatnonzero(self.ids == unit)
 
     def copy(self) -> Self:
-        with blamed_on(self._own_start, lambda: "in copying what the rule keeps"):
+        with blamed(Suspect.of(self._own_start, lambda: "in copying what the rule keeps")):
             return super().copy()
 
     def tune(self, values: Mapping[str, Any]) -> None:

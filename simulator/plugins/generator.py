@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from algorithms.core.parameters import Declaration
 from simulator.data.generators.distribution import Distribution, Sample
 from simulator.data.source import Source
 from simulator.data.supply import Supply
-from simulator.plugins.blame import blamed_on
+from simulator.plugins.blame import Suspect
+from simulator.plugins.watch import watched
 
 
 class DataGenerator(Distribution):
@@ -31,12 +33,15 @@ class DataGenerator(Distribution):
         """`count` rows, with all their randomness from `rng`."""
 
     def _sample(self, rng: np.random.Generator, count: int) -> Sample:
-        with blamed_on(type(self).sample), np.errstate(all="ignore"):
-            rows = np.asarray(self.sample(rng, count), np.float32)
-            if rows.ndim != 2 or len(rows) != count or not rows.size:
-                raise InputError(f"sample must return {count:,} rows, not the shape {rows.shape}.")
-            if not np.isfinite(rows).all():
-                raise InputError("sample must return finite numbers.")
+        return watched(partial(self._checked, rng, count), Suspect.of(type(self).sample))
+
+    @np.errstate(all="ignore")
+    def _checked(self, rng: np.random.Generator, count: int) -> Sample:
+        rows = np.asarray(self.sample(rng, count), np.float32)
+        if rows.ndim != 2 or len(rows) != count or not rows.size:
+            raise InputError(f"sample must return {count:,} rows, not the shape {rows.shape}.")
+        if not np.isfinite(rows).all():
+            raise InputError("sample must return finite numbers.")
         return Sample(rows.T)
 
     def __reduce__(self) -> Any:

@@ -4,7 +4,8 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from threading import RLock
 from types import ModuleType
@@ -16,7 +17,8 @@ from algorithms.core.algorithm import Algorithm
 from algorithms.core.errors import InputError
 from simulator.data import generators
 from simulator.data.source import Source
-from simulator.plugins.blame import blamed
+from simulator.plugins.blame import Suspect, blamed
+from simulator.plugins.watch import watched
 
 VARIABLE = "SELFORG_PLUGINS"  # the files loaded so far, which is how child processes get them
 ENTRY_POINTS = "selforg.plugins"
@@ -31,7 +33,7 @@ class Plugin(NamedTuple):
 
     algorithms: tuple[str, ...] = ()
     generators: tuple[str, ...] = ()
-    checksum: int = 0  # of its file, as it was loaded
+    source: bytes = b""  # its file, as it was loaded
 
 
 loaded: dict[Path | str, Plugin] = {}  # by file, or by entry point
@@ -44,23 +46,30 @@ def load_plugin(file: str | os.PathLike[str]) -> Plugin:
 
     If it has a mistake, an `InputError` names the line, and all stays as it was.
     """
-    path = Path(file).expanduser().absolute()
-    if path.suffix.lower() != ".py":
-        raise InputError(f"A plugin is a .py file, and '{path.name}' is not.")
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
-    path = path.parent.resolve() / path.name
-    module = ModuleType(f"selforg_plugin_{crc32(os.fsencode(path)):x}")
-    module.__file__ = str(path)
-    with _lock, blamed(str(path)):
-        sys.modules[module.__name__] = module
-        # Importing would trust cached bytecode, which misses two saves in one second.
-        exec(compile(source, path, "exec"), vars(module))
-        plugin = _register(path, _classes(module), crc32(source))
+    path, source = _read(file)
+    plugin = watched(partial(_run, path, source), Suspect(str(path)))
     os.environ[VARIABLE] = os.pathsep.join(dict.fromkeys([*_inherited(), str(path)]))
     return plugin
+
+
+def sources_here() -> dict[str, bytes]:
+    """The files that have been loaded, for another process to `adopt`."""
+    plugins = list(loaded.items())
+    return {str(origin): plugin.source for origin, plugin in plugins if isinstance(origin, Path)}
+
+
+def adopt(sources: Mapping[str, bytes]) -> None:
+    """Take on another process's plugin files, by path, in place of those loaded here.
+
+    What is on disk may have been changed or deleted since, or be on another computer.
+    """
+    with _lock:
+        for origin in [origin for origin in loaded if isinstance(origin, Path) and sources]:
+            gone = loaded.pop(origin)
+            _swap(registry.added, gone.algorithms, {})
+            _swap(generators.added, gone.generators, {})
+        for path, source in sources.items():
+            _run(Path(path), source)
 
 
 def discover() -> list[str]:
@@ -79,9 +88,9 @@ def discover() -> list[str]:
             _problems[origin] = ""  # a plugin that looks a name up must not load itself again
             try:
                 if isinstance(origin, Path):
-                    load_plugin(origin)
+                    _run(*_read(origin))
                 else:
-                    with blamed(None):
+                    with blamed(Suspect(None)):
                         found = offers[origin].load()
                     _register(origin, _classes(found) if isinstance(found, ModuleType) else [found])
             except InputError as error:
@@ -98,6 +107,39 @@ def find_rule(name: str) -> registry.Rule:
         return registry.find_algorithm(name)
     except InputError as error:
         raise InputError(f"{error} {HINT}") from None
+
+
+def _read(file: str | os.PathLike[str]) -> tuple[Path, bytes]:
+    path = Path(file).expanduser().absolute()
+    if path.suffix.lower() != ".py":
+        raise InputError(f"A plugin is a .py file, and '{path.name}' is not.")
+    try:
+        return path.parent.resolve() / path.name, path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
+
+
+def _run(path: Path, source: bytes) -> Plugin:
+    module = ModuleType(f"selforg_plugin_{crc32(os.fsencode(path)):x}")
+    vars(module).update(__file__=str(path), print=_print, input=_input)
+    sys.modules[module.__name__] = module
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # last, so that no file there hides a library
+    with blamed(Suspect(str(path))):
+        # Importing would trust cached bytecode, which misses two saves in one second.
+        exec(compile(source, path, "exec"), vars(module))
+        with _lock:
+            return _register(path, _classes(module), source)
+
+
+def _print(*values: object, **options: Any) -> None:
+    """Standard output is for results, such as the JSON of `selforg run`."""
+    options.setdefault("file", sys.stderr)
+    print(*values, **options)
+
+
+def _input(prompt: object = "") -> str:
+    raise InputError("A run cannot wait for input(). Declare a parameter(…) instead.")
 
 
 def _inherited() -> list[str]:
@@ -118,7 +160,7 @@ def _is_offer(kind: object) -> bool:
     return isinstance(kind, type) and issubclass(kind, bases) and "name" in vars(kind)
 
 
-def _register(origin: Path | str, classes: Iterable[Any], checksum: int = 0) -> Plugin:
+def _register(origin: Path | str, classes: Iterable[Any], source: bytes = b"") -> Plugin:
     from simulator.plugins.adapter import adapt
     from simulator.plugins.rules import check_declarations
 
@@ -152,7 +194,7 @@ def _register(origin: Path | str, classes: Iterable[Any], checksum: int = 0) -> 
         )
     _swap(registry.added, old.algorithms, rules)
     _swap(generators.added, old.generators, sources)
-    loaded[origin] = Plugin(tuple(rules), tuple(sources), checksum)
+    loaded[origin] = Plugin(tuple(rules), tuple(sources), source)
     return loaded[origin]
 
 

@@ -10,7 +10,9 @@ from simulator.cli import main
 from simulator.cli.sweeping import read_varied
 from simulator.engine.sweep import Sweep
 from simulator.engine.sweep_file import SweepFile
+from tests.simulator.plugins import examples
 
+write = examples.write
 MAPS = "--algorithm som --data ring --steps 500 --vary rate=0.1,0.5 shape=[3,3],[6] --seeds 2"
 
 
@@ -164,15 +166,20 @@ def test_a_cluster_without_dask_names_the_extra(capsys, monkeypatch):
     assert "'cluster' extra" in refusal(capsys, f"{MAPS} --cluster 127.0.0.1")
 
 
-def test_results_are_the_same_on_one_core_on_all_and_on_a_cluster(monkeypatch, tmp_path, done):
+def test_results_are_the_same_on_one_core_on_all_and_on_a_cluster(
+    monkeypatch, tmp_path, done, write
+):
     from distributed import LocalCluster
 
     save_points("points.csv")
     lines = [MAPS, "points.csv --steps 300 --vary algorithm=som,gng"]
+    write(examples.CONSCIENCE + examples.WAVE)
+    lines.append("--plugin conscience.py --steps 200 --vary rate=0.1,0.5 data.periods=1,3")
     on_cores = [sweep(line, f"cores{n}.csv") for n, line in enumerate(lines)]
     monkeypatch.setenv("SELFORG_THREADS", "1")
     assert [sweep(line, f"one{n}.csv") for n, line in enumerate(lines)] == on_cores
     done.clear()
+    monkeypatch.setenv("SELFORG_PLUGINS", "")  # the workers know nothing of the plugin
     with LocalCluster(
         n_workers=2,
         threads_per_worker=1,

@@ -1,9 +1,14 @@
+import threading
+
 import numpy as np
+import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from simulator import Run
+from simulator import Run, load_plugin, load_scene
 from simulator.data.supply import Supply
+from simulator.engine.recovery import kept_scenes
 from simulator.engine.starting import scene_for
+from simulator.plugins import watch
 from tests.simulator.plugins import examples
 from tests.simulator.plugins.examples import CONSCIENCE, line_of
 
@@ -40,3 +45,63 @@ def test_a_plugin_is_loaded_mended_and_replayed_on_save(write, open_window):
     assert user.panel.control("network.just") and not user.panel.control("network.fair")
     user.window.menu["explain"].trigger()
     user.wait(lambda: [phase.name for phase in user.status.phases] == ["Signal", "Learn"])
+
+
+LOOP = "while self.step == 50: pass"
+SLEEP = "if self.step == 50: __import__('time').sleep(600)"
+
+
+@pytest.fixture
+def caught(write, open_window, monkeypatch):
+    """Opens a window whose plugin never comes back from step 51."""
+    monkeypatch.setattr(watch, "STALL_SECONDS", 0.2)
+    monkeypatch.setattr(watch, "GRACE_SECONDS", 0.2)
+
+    def opened(line, action):
+        load_plugin(write(text := f"{CONSCIENCE}        {line}\n"))
+        scene = scene_for(Supply.of("ring"), "my-conscience")
+        user = open_window(scene.changed({"steps": 90, "view.pace": 1e4}))
+        user.window.player.apply({"fair": False})
+        user.wait()
+        user.window.menu[action].trigger()
+        told = f"conscience.py, line {line_of(text, line)}, at step 51: This has not returned"
+        user.qtbot.waitUntil(lambda: told in user.message and user.window.waiting.isVisible())
+        return user
+
+    return opened
+
+
+def test_an_endless_loop_is_cancelled(caught):
+    user = caught(LOOP, "finish")
+    user.click(user.window.waiting.cancel)
+    user.wait(lambda: "at step 51: It was stopped" in user.message)
+    user.wait(lambda: "plugin" not in [thread.name for thread in threading.enumerate()])
+    assert user.moment.time <= 50 and user.window.waiting.isHidden()
+
+
+def test_saving_a_mended_file_gets_out_of_a_step_and_out_of_loading(caught, write):
+    user = caught(SLEEP, "finish")
+    write("while True: pass")
+    user.qtbot.waitUntil(lambda: user.message.startswith("conscience.py, line 1: This has not"))
+    write(CONSCIENCE)
+    user.wait(lambda: user.moment.time == 90 and user.message.startswith("Reloaded"))
+    assert not user.moment.standings[0].parameters.fair
+
+
+def test_closing_gets_out_of_a_step_and_keeps_the_work(caught):
+    caught(LOOP, "finish").window.close()
+    (kept,) = kept_scenes()
+    assert load_scene(kept).edits[0].set == {"fair": False}
+
+
+def test_a_sweep_is_cancelled_and_follows_the_mended_file(caught, write):
+    user = caught(LOOP, "sweep")
+    area = user.window.sweep
+    area.seeds.setCurrentIndex(0)
+    user.click(user.window.waiting.cancel)
+    user.wait(lambda: "It was stopped" in area.note.text())
+    area.seeds.activated.emit(0)
+    user.wait(user.window.waiting.isVisible)
+    write(CONSCIENCE)
+    user.wait(lambda: area.shown.done and len(area.shown.cells) == 25)
+    assert len({cell.mean("quantization_error") for cell in area.shown.cells}) > 20

@@ -1,6 +1,7 @@
 """The manual's plugins, and a fixture that leaves no plugin loaded."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,7 @@ def line_of(text, part):
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
     monkeypatch.setenv(loading.VARIABLE, "")
 
     def written(text, name="conscience.py"):

@@ -1,3 +1,4 @@
+import json
 import pickle
 import re
 import shlex
@@ -131,6 +132,9 @@ def test_a_batch_rule_converges_and_takes_edits(write):
         ("self.wins[winner] += 1", "raise SystemExit", "raise", "SystemExit"),
         ("self.wins[winner] += 1", "self.weights = signal", "def learn", "shape is (2,)"),
         ("self.wins[winner] += 1", "self.edges = [(0, 99)]", "def learn", "pairs"),
+        ("self.wins[winner] += 1", "input('Go on?')", "input(", "Declare a parameter"),
+        ("self.wins[winner] += 1", "self.weights = None", "def learn", "shape is ()"),
+        ("self.wins[winner] += 1", "self.rows[0] = 0", "self.rows", "read-only"),
         (", 0, 1)", ")", "class ", "lowest and highest"),
         ("(x - w_b)", "x^", "class ", "not valid LaTeX"),
         ("units = 30", "units = 0", "class ", "'units' must be"),
@@ -178,6 +182,36 @@ def test_a_sweep_resumes_only_with_the_same_code(write, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(line.split())
     assert "s.csv" in capsys.readouterr().err
+
+
+def test_what_a_plugin_prints_stays_out_of_the_results(write, capsys):
+    write(f"{CONSCIENCE}        print('winner', winner)")
+    main(["run", "--plugin", "conscience.py", "--data", "ring", "--steps", "9", "--json"])
+    out, error = capsys.readouterr()
+    assert json.loads(out)["networks"][0]["steps"] == error.count("winner") == 9
+
+
+def test_changing_the_signal_in_place_changes_nothing_else(write):
+    ends = []
+    for text in (CONSCIENCE, f"{CONSCIENCE}        signal *= 0"):
+        load_plugin(write(text))
+        run = Run(scene(steps=300))
+        run.seek(300)
+        ends.append([*weights(run), run.results()[0].look.snapshot.signal])
+    assert np.array_equal(*ends)
+
+
+def test_a_plugin_imports_the_files_beside_it(write):
+    write("UNITS = 7", "my_settings.py")
+    load_plugin(write("import my_settings\n" + CONSCIENCE.replace("30", "my_settings.UNITS")))
+    assert len(weights(Run(scene()))) == 7
+
+
+def test_the_window_does_not_open_on_a_rule_that_cannot_start(write, capsys):
+    write(CONSCIENCE.replace("np.ones", "np.once"))
+    with pytest.raises(SystemExit, match="2"):
+        main(["--plugin", "conscience.py"])
+    assert "conscience.py, line" in capsys.readouterr().err
 
 
 def test_a_scene_runs_no_code(write):
