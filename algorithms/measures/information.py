@@ -53,8 +53,27 @@ def entropy(counts: Ints) -> float:
 
 
 def shared_information(counts: Ints) -> float:
-    """H(y₁) + H(y₂) − H(y₁, y₂) of a joint histogram."""
-    return max(entropy(counts.sum(axis=1)) + entropy(counts.sum(axis=0)) - entropy(counts), 0.0)
+    """H(y₁) + H(y₂) − H(y₁, y₂) of a joint histogram, with what its bins hide added back.
+
+    Bins blur a density, most of all at sharp edges. Halving them twice, from four times their
+    width, uncovers less each time, and further halvings are taken to go on in that ratio.
+    """
+    fine, medium, coarse = (_shared(_pooled(counts, width)) for width in (1, 2, 4))
+    chance = np.count_nonzero(counts == 1) / counts.sum()  # what lone samples can fake
+    gain = max(fine - medium - chance, 0.0)
+    # At an edge the blur is in proportion to the width, so the ratio is a half at most.
+    ratio = gain / max(medium - coarse, 2 * gain) if gain else 0.0
+    most = min(entropy(counts.sum(axis=0)), entropy(counts.sum(axis=1)))
+    return float(np.clip(fine + gain * ratio / (1 - ratio), 0, most))
+
+
+def _shared(counts: Ints) -> float:
+    return entropy(counts.sum(axis=1)) + entropy(counts.sum(axis=0)) - entropy(counts)
+
+
+def _pooled(counts: Ints, width: int) -> Ints:
+    starts = np.arange(0, BINS, width)
+    return np.add.reduceat(np.add.reduceat(counts, starts, axis=0), starts, axis=1)
 
 
 def mutual_information(signals: Floats) -> float:

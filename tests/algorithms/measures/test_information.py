@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from algorithms.measures.information import BIN_WIDTH, entropy, mutual_information, negentropy
+from algorithms.measures.information import entropy, mutual_information, negentropy
 
 
 def test_negentropy_of_uniform_laplace_and_gaussian():
@@ -15,11 +15,9 @@ def test_negentropy_of_uniform_laplace_and_gaussian():
 def test_mutual_information_of_a_gaussian_pair_and_of_a_turned_square():
     rng = np.random.default_rng(0)
     pair = rng.multivariate_normal([0, 3], [[1, 5], [5, 100]], 100_000)
-    # Binning adds a variance of width²/12, which lowers the true 0.1438 to 0.1408.
-    correlation = 0.5 / (1 + BIN_WIDTH**2 / 12)
-    assert mutual_information(pair) == pytest.approx(-np.log(1 - correlation**2) / 2, abs=0.005)
+    assert mutual_information(pair) == pytest.approx(-np.log(1 - 0.5**2) / 2, abs=0.005)
     turned = rng.random((100_000, 2)) @ [[1, 1], [1, -1]]
-    assert mutual_information(turned) == pytest.approx(0.23, abs=0.015)
+    assert mutual_information(turned) == pytest.approx(1 - np.log(2), abs=0.015)
 
 
 @pytest.mark.parametrize("count", [2, 9, 144])
