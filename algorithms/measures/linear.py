@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, Ints
+from algorithms.core.directions import orthogonalise_together
+
+BLOCK = 8192  # rows that are held in float64 at once
 
 
 def principal_axes(rows: Floats, centre: bool = True) -> tuple[Floats, Floats]:
@@ -10,12 +13,25 @@ def principal_axes(rows: Floats, centre: bool = True) -> tuple[Floats, Floats]:
 
     Without `centre` they are taken about 0: the eigenvalues and vectors of the autocorrelation.
     """
-    centred = rows - rows.mean(axis=0, dtype=np.float64) * centre
+    mean = rows.mean(axis=0, dtype=np.float64) * centre
     if len(rows) < rows.shape[1]:
-        _, lengths, directions = np.linalg.svd(centred, full_matrices=False)
+        _, lengths, directions = np.linalg.svd(rows - mean, full_matrices=False)
         return lengths**2 / len(rows), directions
-    variances, directions = np.linalg.eigh(centred.T @ centred / len(rows))
+    blocks = (rows[first : first + BLOCK] - mean for first in range(0, len(rows), BLOCK))
+    variances, directions = np.linalg.eigh(sum(block.T @ block for block in blocks) / len(rows))
     return np.maximum(variances[::-1], 0), directions.T[::-1]
+
+
+def facing_axes(variances: Floats, axes: Floats, wanted: Ints, directions: Floats) -> Floats:
+    """`axes[wanted]`. Among equal variances any axes are right, so these turn to `directions`."""
+    facing = axes[wanted]
+    gaps = -np.diff(variances, prepend=variances[0])
+    ties = np.cumsum(gaps > 1e-6 * variances + 1e-14 * variances[0])
+    for tie in np.intersect1d(np.flatnonzero(np.bincount(ties) > 1), ties[wanted]):
+        units, span = ties[wanted] == tie, axes[ties == tie]
+        _, firsts, repeats = np.unique(wanted[units], return_index=True, return_inverse=True)
+        facing[units] = (orthogonalise_together(directions[units][firsts] @ span.T) @ span)[repeats]
+    return facing
 
 
 def angles(directions: Floats, references: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.snapshot import Codebook, Goal, LinearMap, Snapshot
-from algorithms.measures.linear import principal_axes
+from algorithms.measures.linear import facing_axes, principal_axes
 from algorithms.measures.tour import read_tour
 from simulator.data.dataset import Dataset
 from simulator.data.preparation import Preparation
@@ -66,10 +66,11 @@ class Evidence:
 
     def true_axes(self, linear: LinearMap) -> Floats:
         """The eigenvector that each unit should find, or those that all should span together."""
-        axes, count = self.spectrum(linear)[1], len(linear.weights)
+        (variances, axes), count = self.spectrum(linear), len(linear.weights)
+        wanted = np.arange(len(axes))[:: -1 if linear.goal is Goal.MINOR else 1][:count]
         if linear.goal is Goal.STRONGEST:
-            return axes[[0] * count]
-        return (axes[::-1] if linear.goal is Goal.MINOR else axes)[:count]
+            wanted = np.zeros(count, int)
+        return facing_axes(variances, axes, wanted, linear.weights[: len(wanted)])
 
     @cached_property
     def label_groups(self) -> tuple[tuple[str, ...], Ints] | None:
