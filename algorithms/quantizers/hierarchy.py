@@ -2,17 +2,18 @@
 is left. The merges form a tree, and a cut through it at any height gives a set of clusters. The
 linkage says what "closest" means.
 
-J. H. Ward, "Hierarchical grouping to optimize an objective function", 1963. G. Lance and
-W. Williams, "A general theory of classificatory sorting strategies", 1967.
+J. H. Ward, "Hierarchical grouping to optimize an objective function", Journal of the American
+Statistical Association 58, 1963. G. Lance and W. Williams, "A general theory of classificatory
+sorting strategies", The Computer Journal 9, 1967.
 
-The tree follows from the data alone, so scipy works out all merges at once. The steps then make
-them in order.
+The tree follows from the data alone, so `linkage.py` works out all merges at once. The steps then
+make them in order.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import IntEnum, auto
-from typing import Any, NamedTuple, cast
+from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -22,17 +23,11 @@ from algorithms.core.dendrogram import Dendrogram
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Mark, Phase, Trace
 from algorithms.core.limits import MAX_UNITS
-from algorithms.core.parameters import Choice, parameter
+from algorithms.core.parameters import parameter
 from algorithms.core.recorder import Event, Note, Recorder, note, report
+from algorithms.quantizers.linkage import Linkage, Tree, grow_tree
 
 MAX_ROWS = 10_000  # the distances between them take 400 MB
-
-
-class Linkage(Choice):
-    WARD = auto()
-    SINGLE = auto()
-    COMPLETE = auto()
-    AVERAGE = auto()
 
 
 # For the Explain card: the distance between two clusters, and the same in words.
@@ -75,39 +70,6 @@ class HierarchyParameters(RuleParameters):
         group="Run",
     )
     steps: int = planned_steps(MAX_ROWS)
-
-
-class Tree(NamedTuple):
-    """All by id, as `Dendrogram` gives them. Cluster 0 is never merged into another."""
-
-    parents: Ints
-    heights: Floats
-    rows: Ints  # the row that each cluster began as
-    places: Ints
-
-    @property
-    def distinct(self) -> int:
-        """The number of clusters once equal rows have merged."""
-        return int(np.count_nonzero(self.heights))
-
-
-def grow_tree(rows: Floats, linkage: Linkage) -> Tree:
-    from scipy.cluster import hierarchy
-    from scipy.spatial.distance import pdist
-
-    count = len(rows)
-    parents, heights = np.zeros(count, np.int64), np.full(count, np.inf)
-    if count == 1:
-        return Tree(parents, heights, parents, parents)
-    merges = hierarchy.linkage(pdist(rows), cast(Any, linkage.word))
-    sizes = np.append(np.ones(count), merges[:, 3])
-    ids = np.zeros(2 * count - 1, np.int64)  # of scipy's nodes: the rows, and then the merges
-    for unit, (one, other, height, _) in enumerate(merges[::-1], 1):
-        smaller, larger = sorted((int(one), int(other)), key=sizes.item)
-        ids[smaller], ids[larger] = unit, ids[-unit]
-        parents[unit], heights[unit] = ids[larger], height
-    first_rows = np.argsort(ids[:count])
-    return Tree(parents, heights, first_rows, np.argsort(hierarchy.leaves_list(merges))[first_rows])
 
 
 @dataclass
@@ -174,7 +136,8 @@ class Hierarchy(Batch[HierarchyParameters]):
 
     def see(self, data: Data) -> None:
         self.configure({}, data)  # painting can take the data past the limit
-        self._regrow(data)
+        if not np.array_equal(data.rows, self.data.rows):
+            self._regrow(data)
         super().see(data)
 
     def move_unit(self, unit: int, position: Floats) -> None:
