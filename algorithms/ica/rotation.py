@@ -18,6 +18,8 @@ from algorithms.core.snapshot import LinearMap
 from algorithms.ica.separation import Separation, SeparationParameters, turn
 
 ROUNDING = 1e-14  # a turn that counts as none
+SWING = 0.01  # a turn of 8°; a unit that is closing in on a source turns less
+PROGRESS = 0.01  # the share by which the outputs must become less Gaussian for it to count
 
 
 class Approach(Choice):
@@ -44,8 +46,8 @@ class RotationParameters(SeparationParameters):
     )
     patience: int = parameter(
         200,
-        "Deflation leaves a unit that has not settled after this long, and takes the next. "
-        "Among Gaussian sources a unit may never settle.",
+        "Among Gaussian sources a unit may never settle. Deflation leaves it after this long, and "
+        "takes the next. Otherwise the run ends after this long without progress.",
         1,
         10_000,
         slider=(1, 1000),
@@ -53,7 +55,6 @@ class RotationParameters(SeparationParameters):
         unit="iterations",
         group="Run",
         advanced=True,
-        when={"approach": (Approach.DEFLATION,)},
     )
     steps: int = planned_steps(1000)
 
@@ -62,8 +63,9 @@ class RotationParameters(SeparationParameters):
 class State:
     rotation: Floats  # orthonormal rows w, which act on the whitened data z
     found: int = 0  # units that deflation is done with
-    tries: int = 0  # iterations that it has spent on the next
+    tries: int = 0  # iterations that it has spent on the next; else, those without progress
     turned: float = 0.0  # 1 − |cos| of the latest turn
+    best: float = 0.0  # the furthest from Gaussian that the outputs have been together
 
 
 class Noted(IntEnum):
@@ -133,13 +135,34 @@ class Rotation(Separation[P], Batch[P]):
             if settled or state.tries >= parameters.patience:
                 state.found, state.tries = state.found + 1, 0
             settled = state.found == len(state.rotation)
+        else:
+            # A move reaches along its unit by how far from Gaussian the output is.
+            self._follow_progress(float(np.square(np.sum(moved * old, axis=1)).sum()))
+            settled = settled or self._stalled
         if settled:
             report(recorder, Event.CONVERGENCE)
+
+    def _follow_progress(self, score: float) -> None:
+        state = self.state
+        state.tries = state.tries + 1 if state.turned > SWING else 0
+        if score > (1 + PROGRESS) * state.best:
+            state.best, state.tries = score, 0
+
+    @property
+    def _stalled(self) -> bool:
+        return self.state.tries >= self.parameters.patience
+
+    @property
+    def remark(self) -> str | None:
+        if not self._stalled:
+            return super().remark
+        ending = "Some outputs are too near to Gaussian to settle, so the run ended without them."
+        return f"{super().remark or ''} {ending}".strip()
 
     def _wake(self) -> None:
         super()._wake()
         self.state.found = self.state.tries = 0
-        self.state.turned = 0.0
+        self.state.turned = self.state.best = 0.0
 
     def snapshot(self) -> LinearMap:
         rotation = self.state.rotation[: self._sought]
