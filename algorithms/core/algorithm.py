@@ -140,8 +140,13 @@ class Algorithm(ABC, Generic[P]):
 
     @property
     def time(self) -> int:
-        """The step at which to read the schedules."""
+        """The steps since the schedules began."""
         return self.step - self.heated_at
+
+    @property
+    def schedule_time(self) -> int:
+        """Where the next step reads the schedules."""
+        return self.time
 
     @property
     def remark(self) -> str | None:
@@ -227,9 +232,8 @@ class Algorithm(ABC, Generic[P]):
             count = self._take(None if signals is None else signals[taken:steps], recorder)
             taken += count
             self.step += count
-            self.outcome = max(
-                recorder.events & {Event.CONVERGENCE, Event.DIVERGENCE}, default=None
-            )
+        if endings := recorder.events & {Event.CONVERGENCE, Event.DIVERGENCE}:
+            self.outcome = max(endings)
         return taken
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""Names for the arrays that are passed around."""
+"""The arrays and records that rules and kernels pass around."""
 
 import math
 from functools import cache
@@ -20,6 +20,13 @@ def aligned(shape: tuple[int, ...], filler: Any, dtype: DTypeLike) -> NDArray[An
     array = memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
     array[...] = filler
     return array
+
+
+def sample_of(rows: Floats, most: int, rng: np.random.Generator) -> Floats:
+    """Up to `most` of the rows, in a random order, and read-only as a rule's data is."""
+    sample = rows[rng.choice(len(rows), min(len(rows), most), replace=False)]
+    sample.flags.writeable = False
+    return sample
 
 
 class _Record(np.void):  # type: ignore[misc]

@@ -44,11 +44,8 @@ class Circles(NamedTuple):
 
 def assign(cells: Cells, weights: Floats, rows: Floats, manhattan: bool) -> int:
     """Give each row to the nearest of `weights`, and return how many rows changed hands."""
-    norm = 1 if manhattan else 2
-    drifts = np.linalg.norm(weights - cells.anchors, norm, axis=1)
-    second, largest = np.sort(np.append(drifts, 0))[-2:]
-    losses = drifts + np.where(drifts == largest, second, largest)
-    cells.anchors[:] = weights
+    losses = np.empty(len(weights))
+    _lost_margins(cells.anchors, weights, manhattan, losses)
     worth_circles = 2 * WIDTH < len(weights) < len(rows) // 50
     circles = _circles(weights, manhattan) if worth_circles else _NO_CIRCLES
     columns, winners = by_feature(weights), cells.owners.copy()
@@ -59,6 +56,22 @@ def assign(cells: Cells, weights: Floats, rows: Floats, manhattan: bool) -> int:
     # Few rows need a full search, except the first time.
     on_all_cores(review, spans(len(rows), columns.size // (1 if winners[0] < 0 else 8)))
     return hand_over(cells, winners, rows)
+
+
+@kernel
+def _lost_margins(anchors: Floats, weights: Floats, manhattan: bool, losses: Floats) -> None:
+    """A unit's rows lose its own drift and the largest of the others'. The anchors catch up."""
+    largest = second = 0.0
+    for unit in range(len(weights)):
+        drift = 0.0
+        for feature in range(weights.shape[1]):
+            gap = weights[unit, feature] - anchors[unit, feature]
+            drift += abs(gap) if manhattan else gap * gap
+            anchors[unit, feature] = weights[unit, feature]
+        losses[unit] = drift = drift if manhattan else math.sqrt(drift)
+        largest, second = max(largest, drift), max(second, min(largest, drift))
+    for unit in range(len(weights)):
+        losses[unit] += second if losses[unit] == largest else largest
 
 
 _NO_CIRCLES = Circles(np.empty((0, 0), np.intp), np.empty((0, 0, 0), np.float32), np.empty(0))

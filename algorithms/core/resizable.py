@@ -1,17 +1,21 @@
-"""Rules whose units come and go."""
+"""Rules whose units come and go, and the parameters that say how many there are."""
 
 from abc import abstractmethod
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
-from algorithms.core.algorithm import Data, Online, P
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.algorithm import Data, Online, P, RuleParameters
+from algorithms.core.arrays import Floats, Ints, sample_of
+from algorithms.core.compiled import kernel
 from algorithms.core.errors import InputError
 from algorithms.core.limits import MAX_UNITS
 from algorithms.core.parameters import parameter
+from algorithms.core.recorder import Recorder, new_recorder
 from algorithms.core.scan import slots_for
-from algorithms.core.units import Prototypes, Start, gathered, within_reach
+from algorithms.core.units import Prototypes, Start, Units, dismiss, gathered, within_reach
 
 
 def unit_count(default: int, fewest: int) -> int:
@@ -39,6 +43,43 @@ def start_choice() -> Start:
     )
 
 
+def disc_radius(default: float, **details: Any) -> float:
+    """Declare `radius`."""
+    return parameter(
+        default,
+        "How far a unit reaches, as a share of the data's longest side. A smaller radius needs "
+        "more units. The default follows the data.",
+        1e-6,
+        1000,
+        slider=(0.005, 3),
+        log=True,
+        group="Growth",
+        **details,
+    )
+
+
+def radii_from(least: float) -> list[float]:
+    """Options for `by_trial`."""
+    return [float(f"{radius:.3g}") for radius in least * 1.02 ** np.arange(320) if radius <= 1000]
+
+
+class SizeParameters(RuleParameters):
+    max_units: int = parameter(
+        100,
+        "Growth stops at this many units. If there are more, the youngest leave one by one.",
+        2,
+        MAX_UNITS,
+        slider=(2, 10_000),
+        log=True,
+        label="Most units",
+        symbol="K_max",
+        group="Growth",
+    )
+    grow: bool = parameter(
+        True, "Switch this off to freeze growth while the units go on learning.", group="Growth"
+    )
+
+
 def units_for(data: Data, usual: int) -> int:
     """The usual number of units, or fewer: with under six rows to a unit, a graph falls apart."""
     return max(2, min(usual, len(data.rows) // 6))
@@ -51,6 +92,27 @@ class Resizable(Prototypes[P], Online[P]):
 
     resizable = True
     fewest_units: ClassVar[int] = 1
+
+    @classmethod
+    def by_trial(
+        cls, data: Data, name: str, options: Sequence[float], most: int, passes: int
+    ) -> float:
+        """The first value for `name` with which a trial run on a sample needs at `most` units.
+
+        Later options must need fewer. Among many columns, the value that suits a plane would
+        give every row a unit of its own.
+        """
+        sample = sample_of(data.rows, 1000, np.random.default_rng(0))
+
+        def suffices(option: float) -> bool:
+            trial = cls(cls.declared.read({name: option, "max_units": most + 1}), Data(sample), 0)
+            for _ in range(passes):
+                trial.advance(len(sample), sample)
+            return bool(trial.units.status.alive <= most)
+
+        if suffices(options[0]):
+            return options[0]
+        return options[bisect_left(options, True, hi=len(options) - 1, key=suffices)]
 
     def add_unit(self, position: Floats) -> None:
         if self.units.status.alive >= MAX_UNITS:
@@ -70,14 +132,25 @@ class Resizable(Prototypes[P], Online[P]):
     @abstractmethod
     def _add(self, position: Floats) -> None: ...
 
-    @abstractmethod
-    def _remove(self, slot: int) -> None: ...
+    def _remove(self, slot: int) -> None:
+        dismiss(self.units, slot, new_recorder())
+
+    def _take(self, signals: Floats | None, recorder: Recorder) -> int:
+        taken = super()._take(signals, recorder)
+        if taken == 0:  # the kernel has run out of room
+            self._repack()
+        return taken
 
     def _repack(self) -> None:
         """Close the gaps between units and make room for more. The run is none the wiser."""
         slots = self.units.slots
         size = slots_for(len(slots) * 5 // 4 + 16)
         self.state = self.state._make(_repacked(part, slots, size) for part in self.state)
+
+
+@kernel
+def may_grow(units: Units, rule: SizeParameters) -> bool:
+    return bool(rule.grow and units.status.alive < rule.max_units)
 
 
 def _repacked(part: Any, slots: Ints, size: int) -> Any:

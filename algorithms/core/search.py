@@ -7,13 +7,18 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.compiled import kernel
+from algorithms.core.lanes import WIDTH, Lanes, load, spread, store
 from algorithms.core.parameters import Choice
 from algorithms.core.scan import by_feature, podium, scan_two
 from algorithms.core.threads import on_all_cores, spans
 from algorithms.core.tree import Tree, find_homes, plant, search_two, worth_a_tree
 
 ROWS_FOR_A_TREE = 6000  # with fewer, planting one takes longer than it saves
+WIDE = 16  # features, from which on it pays to measure several rows at once
 TREE_COST = 1000  # a search takes about as long as this many multiplications
+
+
+_ORIGIN = np.zeros(1, np.float32)
 
 
 class Metric(Choice):
@@ -50,6 +55,12 @@ def nearest_rows(weights: Floats, rows: Floats, metric: Metric = Metric.EUCLIDEA
 
         def search(span: slice) -> None:
             _search_rows(tree, signals[span], winners[span], runners_up[span])
+    elif rows.shape[1] >= WIDE and not manhattan:
+        cost = columns.size // 16  # a span of a few rows would not repay its call
+
+        def search(span: slice) -> None:
+            room, count = np.empty((4, columns.shape[1]), np.float32), len(weights)
+            _scan_fours(columns, count, room, signals[span], winners[span], runners_up[span])
     else:
         cost = columns.size
 
@@ -67,6 +78,36 @@ def _scan_rows(
 ) -> None:
     for row in range(len(rows)):
         winners[row], _, runners_up[row], _ = scan_two(weights, used, rows[row], manhattan)
+
+
+@kernel
+def _scan_fours(
+    weights: Floats, used: int, distances: Floats, rows: Floats, winners: Ints, runners_up: Ints
+) -> None:
+    """`_scan_rows`, with each weight fetched once for four rows, whose sums run side by side."""
+    last = len(rows) - 1
+    for first in range(0, len(rows), 4):
+        for start in range(0, used, WIDTH):
+            totals = spread(0), spread(0), spread(0), spread(0)
+            for feature in range(len(weights)):
+                block = load(weights[feature], start)
+                totals = (
+                    totals[0] + _squared(block - rows[first, feature]),
+                    totals[1] + _squared(block - rows[min(first + 1, last), feature]),
+                    totals[2] + _squared(block - rows[min(first + 2, last), feature]),
+                    totals[3] + _squared(block - rows[min(first + 3, last), feature]),
+                )
+            for place in range(4):
+                store(distances[place], start, totals[place])
+        for row in range(first, min(first + 4, len(rows))):
+            # Taken as points on a line, the least distances are the ones nearest to 0.
+            line = distances[row - first : row - first + 1]
+            winners[row], _, runners_up[row], _ = scan_two(line, used, _ORIGIN, True)
+
+
+@kernel
+def _squared(gaps: Lanes) -> Lanes:
+    return gaps * gaps
 
 
 @kernel

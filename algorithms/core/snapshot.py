@@ -1,5 +1,6 @@
 """What there is to see of a network at one step. All positions are in prepared units."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.parameters import Choice
 from algorithms.core.search import Metric, nearest_rows
+
+HEXAGON_ROW = math.sqrt(3) / 2  # how far apart the rows of a hexagonal `lattice` lie
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -41,6 +41,8 @@ def on_all_cores(work: Callable[[Part], Outcome], parts: Sequence[Part]) -> list
     The caller works too, and waits only for helpers that have begun, so a busy pool cannot hold
     it up.
     """
+    if len(parts) == 1:
+        return [work(parts[0])]
     outcomes: dict[int, Outcome] = {}
     queue = list(enumerate(parts))[::-1]
 

@@ -19,7 +19,7 @@ from algorithms.core.lanes import WIDTH, Lanes, choose, lane_numbers, load, smal
 from algorithms.core.limits import MAX_CELLS, MAX_UNITS
 from algorithms.core.parameters import Choice
 from algorithms.core.recorder import Event, Note, Recorder, note, recording, report
-from algorithms.core.scan import FAR, by_feature, scan_one, scan_two
+from algorithms.core.scan import FAR, by_feature, scan_one
 from algorithms.core.snapshot import Codebook
 
 VACANT = -1  # the id in an empty slot
@@ -185,15 +185,6 @@ def nearest(units: Units, signal: Floats, recorder: Recorder) -> int:
     winner, squared = scan_one(units.weights, units.status.used, signal)
     crown(units, signal, winner, squared, recorder)
     return winner
-
-
-@kernel
-def two_nearest(units: Units, signal: Floats, recorder: Recorder) -> tuple[int, int]:
-    """Like `nearest`, with the runner-up as well. A single unit has the runner-up -1."""
-    winner, squared, runner_up, further = scan_two(units.weights, units.status.used, signal, False)
-    crown(units, signal, winner, squared, recorder)
-    name_runner_up(units, runner_up, further, recorder)
-    return winner, runner_up
 
 
 @kernel

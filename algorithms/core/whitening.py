@@ -24,6 +24,12 @@ class Whitening(NamedTuple):
     backward: Floats
 
 
+def flatness(rows: Floats) -> str | None:
+    """An objection to rows that cannot be whitened."""
+    varies = (rows[-1] != rows[0]).any() or (rows != rows[0]).any()  # the first test is quick
+    return None if varies else "All its rows are the same."
+
+
 @single_threaded()
 def whitening(rows: Floats, most: int) -> Whitening:
     """Onto the `most` leading principal axes, or as many as the data's rank allows."""

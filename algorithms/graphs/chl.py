@@ -13,12 +13,12 @@ from algorithms.core.algorithm import Data, RuleParameters, planned_steps
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import compact_kernel
 from algorithms.core.explanation import Phase, Trace
-from algorithms.core.net import Net, Networked, compete, interrupted, link, new_net
-from algorithms.core.net_story import NetStory
 from algorithms.core.recorder import Recorder
 from algorithms.core.resizable import start_choice, unit_count, units_for
 from algorithms.core.snapshot import Codebook
 from algorithms.core.units import Start, first_weights
+from algorithms.graphs.net import Net, Networked, compete, interrupted, link, new_net
+from algorithms.graphs.net_story import NetStory
 
 
 class ChlParameters(RuleParameters):

@@ -5,9 +5,9 @@ from enum import IntEnum
 from typing import Any
 
 from algorithms.core.explanation import Mark, Phase
-from algorithms.core.growth import SizeParameters
-from algorithms.core.net_story import NetStory
 from algorithms.core.recorder import Note
+from algorithms.core.resizable import SizeParameters
+from algorithms.graphs.net_story import NetStory
 
 
 class GngNote(IntEnum):

@@ -15,17 +15,18 @@ from algorithms.core.algorithm import Data
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import compact_kernel, kernel
 from algorithms.core.explanation import Phase, Trace
-from algorithms.core.graph import degree, neighbour, new_graph
-from algorithms.core.growth import Growing, SizeParameters, due, may_grow, new_growth, split_edge
-from algorithms.core.ledger import Ledger, fade, largest, new_ledger, set_sum, sum_of
-from algorithms.core.net import Net, compete, interrupted, link, new_net
 from algorithms.core.parameters import borrowed
 from algorithms.core.recorder import Event, Note, Recorder, new_recorder, note
+from algorithms.core.resizable import SizeParameters, may_grow
 from algorithms.core.snapshot import Codebook
 from algorithms.core.units import Start, first_weights
 from algorithms.graphs.error_story import ErrorStory, GngNote
 from algorithms.graphs.geometry import dot
 from algorithms.graphs.gng import GngParameters, State, adapt, planned_growth
+from algorithms.graphs.graph import degree, neighbour, new_graph
+from algorithms.graphs.growth import Growing, due, new_growth, split_edge
+from algorithms.graphs.ledger import Ledger, fade, largest, new_ledger, set_sum, sum_of
+from algorithms.graphs.net import Net, compete, interrupted, link, new_net
 from algorithms.measures.topology import triangles
 
 TRIANGLE = np.array([[0, 1], [0, 2], [1, 2]])
@@ -64,7 +65,7 @@ def learn(state: State, rule: GcsParameters, signals: Floats, recorder: Recorder
         net.units.status.runner_up = -1  # it plays no part
         adapt(net, errors, rule, winner, signal, squared_distance, recorder)
 
-        if due(growth, rule.insert_every) and may_grow(net, rule):
+        if due(growth, rule.insert_every) and may_grow(net.units, rule):
             insert(net, errors, rule.error_relief, recorder)
 
         fade(errors, rule.error_decay)

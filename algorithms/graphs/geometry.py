@@ -2,9 +2,9 @@
 
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import kernel
-from algorithms.core.graph import degree
-from algorithms.core.net import Net, remove, unlink
 from algorithms.core.recorder import Recorder
+from algorithms.graphs.graph import degree
+from algorithms.graphs.net import Net, remove, unlink
 
 
 @kernel

@@ -13,25 +13,23 @@ from algorithms.core.algorithm import Data
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import compact_kernel, kernel
 from algorithms.core.explanation import Phase, Trace
-from algorithms.core.graph import degree, neighbour
-from algorithms.core.growth import (
+from algorithms.core.limits import MAX_STEPS
+from algorithms.core.parameters import parameter
+from algorithms.core.recorder import Recorder, note, recording
+from algorithms.core.resizable import SizeParameters, may_grow, units_for
+from algorithms.core.snapshot import Codebook
+from algorithms.graphs.error_story import ErrorStory, GngNote
+from algorithms.graphs.graph import degree, neighbour
+from algorithms.graphs.growth import (
     Growing,
     GrowthParameters,
-    SizeParameters,
     due,
-    may_grow,
     new_growth,
     shed_surplus,
     split_edge,
 )
-from algorithms.core.ledger import Ledger, add_to, fade, largest, new_ledger, set_sum, sum_of
-from algorithms.core.limits import MAX_STEPS
-from algorithms.core.net import Net, age_edges, compete, interrupted, link, pull
-from algorithms.core.parameters import parameter
-from algorithms.core.recorder import Recorder, note, recording
-from algorithms.core.resizable import units_for
-from algorithms.core.snapshot import Codebook
-from algorithms.graphs.error_story import ErrorStory, GngNote
+from algorithms.graphs.ledger import Ledger, add_to, fade, largest, new_ledger, set_sum, sum_of
+from algorithms.graphs.net import Net, age_edges, compete, interrupted, link, pull
 
 
 class GngParameters(GrowthParameters):
@@ -89,7 +87,7 @@ def learn(state: State, rule: GngParameters, signals: Floats, recorder: Recorder
         age_edges(net, winner, rule.max_age, True, recorder)
 
         if due(growth, rule.insert_every):
-            if may_grow(net, rule):
+            if may_grow(net.units, rule):
                 insert(net, errors, rule.error_relief, recorder)
             shed_surplus(net, growth, rule, recorder)
 

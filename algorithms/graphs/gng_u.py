@@ -14,17 +14,18 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import compact_kernel, kernel
 from algorithms.core.explanation import Phase, Trace
-from algorithms.core.graph import degree, neighbour
-from algorithms.core.growth import due, may_grow, shed_surplus
-from algorithms.core.ledger import Ledger, add_to, fade, largest, new_ledger, set_sum, sum_of
-from algorithms.core.net import Net, age_edges, compete, interrupted, link, remove
 from algorithms.core.parameters import borrowed, parameter
 from algorithms.core.recorder import Note, Recorder, note
+from algorithms.core.resizable import may_grow
 from algorithms.core.snapshot import Codebook
 from algorithms.core.units import VACANT
 from algorithms.graphs.error_story import ErrorStory
 from algorithms.graphs.geometry import cut, dot
 from algorithms.graphs.gng import GngParameters, GrowingNeuralGas, adapt, insert
+from algorithms.graphs.graph import degree, neighbour
+from algorithms.graphs.growth import due, shed_surplus
+from algorithms.graphs.ledger import Ledger, add_to, fade, largest, new_ledger, set_sum, sum_of
+from algorithms.graphs.net import Net, age_edges, compete, interrupted, link, remove
 
 
 class GngUParameters(GngParameters):
@@ -79,7 +80,7 @@ def learn(state: State, rule: GngUParameters, signals: Floats, recorder: Recorde
         if due(growth, rule.insert_every):
             if rule.grow and net.units.status.alive > 2:
                 remove_useless(net, errors, utilities, rule.removal_ratio, recorder)
-            if may_grow(net, rule):
+            if may_grow(net.units, rule):
                 new, worst, partner = insert(net, errors, rule.error_relief, recorder)
                 if new >= 0:
                     shared = (sum_of(utilities, worst) + sum_of(utilities, partner)) / 2

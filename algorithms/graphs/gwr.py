@@ -14,26 +14,24 @@ import numpy as np
 from algorithms.core.algorithm import Data
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import compact_kernel, kernel
-from algorithms.core.covering import covering_radius, reach
 from algorithms.core.explanation import Phase, Trace
-from algorithms.core.graph import degree, neighbour
-from algorithms.core.growth import (
+from algorithms.core.parameters import borrowed, parameter
+from algorithms.core.recorder import Note, Recorder, note
+from algorithms.core.resizable import disc_radius, may_grow
+from algorithms.core.snapshot import Codebook
+from algorithms.graphs.graph import degree, neighbour
+from algorithms.graphs.growth import (
     SHED_EVERY,
     Growing,
     GrowthParameters,
+    covering_radius,
     due,
-    may_grow,
-    neighbours_share,
     new_growth,
     shed_surplus,
     split_edge,
-    unit_limit,
 )
-from algorithms.core.net import Net, age_edges, compete, interrupted, link, pull
-from algorithms.core.net_story import NetStory
-from algorithms.core.parameters import parameter
-from algorithms.core.recorder import Note, Recorder, note
-from algorithms.core.snapshot import Codebook
+from algorithms.graphs.net import Net, age_edges, compete, interrupted, link, pull
+from algorithms.graphs.net_story import NetStory
 
 
 def _pace(default: float, help: str, **details: Any) -> float:
@@ -41,10 +39,10 @@ def _pace(default: float, help: str, **details: Any) -> float:
 
 
 class GwrParameters(GrowthParameters):
-    max_units: int = unit_limit(1000)
+    max_units: int = borrowed(GrowthParameters, "max_units", 1000)
     # With less, units that were put between two clusters are left there and join them.
-    neighbour_rate: float = neighbours_share(0.03)
-    radius: float = reach(0.1, symbol="R")
+    neighbour_rate: float = borrowed(GrowthParameters, "neighbour_rate", 0.03)
+    radius: float = disc_radius(0.1, symbol="R")
     settled_below: float = parameter(
         0.1,
         "A winner gets a new unit beside it only once its habituation has fallen below this.",
@@ -94,7 +92,7 @@ def learn(state: State, rule: GwrParameters, signals: Floats, recorder: Recorder
         settled = habituation[winner] < rule.settled_below
         note(recorder, GwrNote.UNCOVERED, -1, -1, 1.0 if uncovered else 0.0)
         note(recorder, GwrNote.SETTLED, -1, -1, 1.0 if settled else 0.0)
-        if uncovered and settled and may_grow(net, rule):
+        if uncovered and settled and may_grow(net.units, rule):
             habituation[split_edge(net, winner, runner_up, signal, recorder)] = 1.0
         else:
             pull(net, winner, signal, rule.winner_rate * habituation[winner], recorder)

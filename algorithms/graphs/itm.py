@@ -15,33 +15,33 @@ import numpy as np
 from algorithms.core.algorithm import Data
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import compact_kernel
-from algorithms.core.covering import covering_radius, reach
 from algorithms.core.explanation import Phase, Trace
-from algorithms.core.graph import degree, neighbour
-from algorithms.core.growth import (
-    SHED_EVERY,
-    Growing,
-    GrowthParameters,
-    SizeParameters,
-    due,
-    may_grow,
-    new_growth,
-    shed_surplus,
-    unit_limit,
-)
-from algorithms.core.net import Net, compete, interrupted, link, pull, remove
-from algorithms.core.net_story import NetStory
 from algorithms.core.parameters import borrowed
 from algorithms.core.recorder import Note, Recorder, note
+from algorithms.core.resizable import SizeParameters, disc_radius, may_grow, radii_from
 from algorithms.core.snapshot import Codebook
 from algorithms.core.tree import graft
 from algorithms.core.units import Start, enlist_at, first_weights
 from algorithms.graphs.geometry import cut, dot
+from algorithms.graphs.graph import degree, neighbour
+from algorithms.graphs.growth import (
+    SHED_EVERY,
+    Growing,
+    GrowthParameters,
+    covering_radius,
+    due,
+    new_growth,
+    shed_surplus,
+)
+from algorithms.graphs.net import Net, compete, interrupted, link, pull, remove
+from algorithms.graphs.net_story import NetStory
+
+MANY = 120  # units; the default radius is widened if it needs more
 
 
 class ItmParameters(SizeParameters):
-    max_units: int = unit_limit(1000)
-    radius: float = reach(0.1, symbol="e_max")
+    max_units: int = borrowed(SizeParameters, "max_units", 1000)
+    radius: float = disc_radius(0.1, symbol="e_max")
     winner_rate: float = borrowed(GrowthParameters, "winner_rate", 0.02, symbol="ε")
 
 
@@ -80,7 +80,7 @@ def learn(state: State, rule: ItmParameters, signals: Floats, recorder: Recorder
         beyond, far = dot(first, second, signal), squared_distance > rule.radius**2
         note(recorder, ItmNote.BEYOND, -1, -1, beyond)
         note(recorder, ItmNote.FAR, -1, -1, 1.0 if far else 0.0)
-        if beyond > 0 and far and may_grow(net, rule):
+        if beyond > 0 and far and may_grow(net.units, rule):
             new = enlist_at(net.units, signal, recorder)
             graft(net.tree, weights, new, winner)
             link(net, new, winner, recorder)
@@ -101,7 +101,11 @@ class InstantaneousTopologicalMap(Growing[ItmParameters]):
 
     @classmethod
     def suggest(cls, given: ItmParameters, data: Data) -> dict[str, Any]:
-        return {} if "radius" in given.model_fields_set else {"radius": covering_radius(data, 60)}
+        if "radius" in given.model_fields_set:
+            return {}
+        # Its units begin on rows, which among many columns lie further apart than from a mean.
+        radii = radii_from(covering_radius(data, 60))
+        return {"radius": cls.by_trial(data, "radius", radii, MANY, 2)}
 
     def _start(self, rng: np.random.Generator, weights: Floats | None) -> State:
         if weights is None:

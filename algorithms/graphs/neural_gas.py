@@ -16,8 +16,6 @@ from algorithms.core.algorithm import Data
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import compact_kernel
 from algorithms.core.explanation import Phase, Trace
-from algorithms.core.net import Net, Networked, age_edges, interrupted, link, new_net
-from algorithms.core.net_story import NetStory
 from algorithms.core.parameters import parameter
 from algorithms.core.ranking import Ranking, line_up, new_ranking, next_nearest
 from algorithms.core.rates import WITH_AN_END, RateParameters, WidthDecay
@@ -26,6 +24,8 @@ from algorithms.core.resizable import start_choice, unit_count, units_for
 from algorithms.core.schedule import Decay, Schedule, schedule, value_at
 from algorithms.core.snapshot import Codebook
 from algorithms.core.units import Start, crown, first_weights, move_towards, name_runner_up
+from algorithms.graphs.net import Net, Networked, age_edges, interrupted, link, new_net
+from algorithms.graphs.net_story import NetStory
 
 NEGLIGIBLE = 1e-5  # ranking stops where a unit's share would be less than this part of the winner's
 

@@ -27,6 +27,9 @@ from algorithms.ica.separation import (
     turn,
 )
 
+# A run's work grows as the cube of the components, and as their fourth power if each signal takes
+# an inverse or a product of matrices. With these many, it is over in seconds.
+MANY, MANY_WITH_MATRICES = 32, 20
 FEW = 4  # components, for which the rates and the planned steps are declared
 
 
@@ -93,9 +96,16 @@ class Adaptive(Separation[P], Online[P]):
     def suggest(cls, given: P, data: Data) -> dict[str, Any]:
         # Every output disturbs every other, so more of them need smaller steps, and more steps.
         suggested, usual = super().suggest(given, data), cls.declared()
+        if "components" not in given.model_fields_set:
+            suggested["components"] = min(suggested["components"], cls._affordable(given))
         crowding = max(1, suggested["components"] / FEW)
         rate = float(f"{usual.rate / math.sqrt(crowding):.2g}")
         return suggested | {"rate": rate, "steps": round(usual.steps * crowding)}
+
+    @classmethod
+    def _affordable(cls, given: P) -> int:
+        """The most components that it seeks unless it is asked for more."""
+        return MANY
 
     @abstractmethod
     def _story(self) -> Story: ...

@@ -10,7 +10,7 @@ from enum import auto
 
 from algorithms.core.compiled import compact_kernel, kernel
 from algorithms.core.parameters import Choice, borrowed, parameter
-from algorithms.ica.adaptive import Adaptive, AdaptiveParameters, Story
+from algorithms.ica.adaptive import MANY_WITH_MATRICES, Adaptive, AdaptiveParameters, Story
 from algorithms.ica.algebra import add_outer, add_scaled, blend, times
 from algorithms.ica.loop import Lesson, State, adapt
 
@@ -69,6 +69,10 @@ class Bigradient(Adaptive[BigradientParameters]):
     title = "Bigradient"
     declared = BigradientParameters
     learn = learn
+
+    @classmethod
+    def _affordable(cls, given: BigradientParameters) -> int:
+        return MANY_WITH_MATRICES
 
     def _story(self) -> Story:
         tanh = self.parameters.nonlinearity is Nonlinearity.TANH

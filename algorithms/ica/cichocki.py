@@ -10,7 +10,7 @@ from enum import auto
 
 from algorithms.core.compiled import compact_kernel, kernel
 from algorithms.core.parameters import Choice, parameter
-from algorithms.ica.adaptive import Adaptive, Story
+from algorithms.ica.adaptive import MANY, MANY_WITH_MATRICES, Adaptive, Story
 from algorithms.ica.algebra import add_outer, invert, times
 from algorithms.ica.herault_jutten import PairParameters, second_nonlinearity
 from algorithms.ica.loop import Lesson, State, adapt, cube_or_tanh, natural_step
@@ -59,6 +59,10 @@ class Cichocki(Adaptive[CichockiParameters]):
     title = "Cichocki's rule"
     declared = CichockiParameters
     learn = learn
+
+    @classmethod
+    def _affordable(cls, given: CichockiParameters) -> int:
+        return MANY_WITH_MATRICES if given.wiring is Wiring.RECURRENT else MANY
 
     def _story(self) -> Story:
         error = r"(I - f(y) \, g(y)^T)"

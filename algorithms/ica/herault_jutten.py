@@ -12,7 +12,7 @@ from enum import auto
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import compact_kernel, kernel
 from algorithms.core.parameters import Choice, parameter
-from algorithms.ica.adaptive import Adaptive, AdaptiveParameters, Story
+from algorithms.ica.adaptive import MANY_WITH_MATRICES, Adaptive, AdaptiveParameters, Story
 from algorithms.ica.algebra import add_outer, invert
 from algorithms.ica.loop import Lesson, State, adapt, cube_or_tanh
 
@@ -64,6 +64,10 @@ class HeraultJutten(Adaptive[PairParameters]):
     declared = PairParameters
     learn = learn
     divergence_hint = "Lower the rate, or take EASI, which copes better with many sources."
+
+    @classmethod
+    def _affordable(cls, given: PairParameters) -> int:
+        return MANY_WITH_MATRICES
 
     def _story(self) -> Story:
         return Story(

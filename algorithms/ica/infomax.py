@@ -23,7 +23,14 @@ from algorithms.core.parameters import Choice, borrowed, parameter
 from algorithms.core.recorder import Event, Recorder, note_all, report
 from algorithms.core.schedule import Decay
 from algorithms.core.snapshot import LinearMap
-from algorithms.ica.adaptive import FEW, Adaptive, AdaptiveParameters, Story
+from algorithms.ica.adaptive import (
+    FEW,
+    MANY,
+    MANY_WITH_MATRICES,
+    Adaptive,
+    AdaptiveParameters,
+    Story,
+)
 from algorithms.ica.algebra import invert
 from algorithms.ica.contrast import Contrast, expectations
 from algorithms.ica.loop import Lesson, Noted, State, adapt, natural_step
@@ -137,6 +144,12 @@ class Infomax(Adaptive[InfomaxParameters]):
         usual = Mode.BATCH if suggested["components"] > FEW else Mode.ONLINE
         mode = given.mode if "mode" in given.model_fields_set else usual
         return suggested | {"mode": mode} | ({"steps": 1000} if mode is Mode.BATCH else {})
+
+    @classmethod
+    def _affordable(cls, given: InfomaxParameters) -> int:
+        if given.mode is Mode.BATCH or "mode" not in given.model_fields_set:
+            return given.components  # for many, the default is the batch mode
+        return MANY if given.variant is Variant.EXTENDED else MANY_WITH_MATRICES
 
     def _start(self, rng: np.random.Generator, weights: Floats | None) -> Any:
         if self.parameters.mode is Mode.BATCH:

@@ -14,7 +14,7 @@ from algorithms.core.explanation import Phase
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.snapshot import Goal, LinearMap
 from algorithms.core.units import within_reach
-from algorithms.core.whitening import Whitening, whiten, whitening
+from algorithms.core.whitening import Whitening, flatness, whiten, whitening
 
 MAX_CHANNELS = 2000  # whitening takes time in proportion to their cube
 
@@ -45,7 +45,7 @@ class SeparationParameters(RuleParameters):
     components: int = parameter(
         MAX_CHANNELS,
         "How many sources to look for. There are never more than the data's rank; with fewer, "
-        "the weakest principal axes are dropped first.",
+        "the weakest principal axes are dropped first. An online rule seeks 32 at most by default.",
         1,
         MAX_CHANNELS,
         slider=(1, 64),
@@ -69,7 +69,7 @@ class Separation(Algorithm[P]):
     def objection(cls, data: Data) -> str | None:
         if (channels := data.rows.shape[1]) > MAX_CHANNELS:
             return f"It has {channels:,} channels, and the limit is {MAX_CHANNELS:,}."
-        return None if varies(data.rows) else "All its rows are the same."
+        return flatness(data.rows)
 
     @classmethod
     def suggest(cls, given: P, data: Data) -> dict[str, Any]:
@@ -100,6 +100,8 @@ class Separation(Algorithm[P]):
 
     @property
     def remark(self) -> str | None:
+        if (count := len(self.whitening.forward)) < self.rank:
+            return f"The sources are sought along the strongest {count:,} of {self.rank:,} axes."
         if self.rank == (channels := self.data.rows.shape[1]):
             return None
         return (
@@ -109,7 +111,7 @@ class Separation(Algorithm[P]):
 
     def see(self, data: Data) -> None:
         super().see(data)
-        if varies(data.rows):  # else there is nothing to whiten, and the old whitening stays
+        if not flatness(data.rows):  # else there is nothing to whiten, and the old whitening stays
             # If the rank has risen there are new units, and where they begin must replay.
             self.state = self._start(np.random.default_rng(0), self.snapshot().weights)
 
@@ -172,7 +174,3 @@ def turn(
 
 def most_changed(before: LinearMap, after: LinearMap) -> int:
     return int(np.linalg.norm(after.weights - before.weights, axis=1).argmax())
-
-
-def varies(rows: Floats) -> bool:
-    return bool((rows[-1] != rows[0]).any() or (rows != rows[0]).any())

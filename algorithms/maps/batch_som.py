@@ -13,20 +13,20 @@ import numpy as np
 
 from algorithms.core.algorithm import Batch, Data, planned_steps
 from algorithms.core.arrays import Floats, Ints, aligned
-from algorithms.core.balls import nearest_in_balls
 from algorithms.core.cells import Cells, empty_cells, hand_over
 from algorithms.core.compiled import kernel
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Mark, Phase, Trace
 from algorithms.core.lanes import bits, choose, load, store
-from algorithms.core.lattice import Geometry, Lattice, blocks_near, next_block, squared_distances
-from algorithms.core.neighbourhood import FORMULAS, Neighbourhood, reach, strength
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.recorder import Note, Recorder, note, note_all, recording
 from algorithms.core.schedule import Schedule, value_at
 from algorithms.core.snapshot import Codebook
 from algorithms.core.units import Units, new_units
+from algorithms.maps.balls import nearest_in_balls
 from algorithms.maps.kohonen import NeighbourhoodParameters, OnLattice
+from algorithms.maps.lattice import Geometry, Lattice, blocks_near, next_block, squared_distances
+from algorithms.maps.neighbourhood import FORMULAS, Neighbourhood, reach, strength
 from algorithms.maps.som import LatticeParameters, MapStart
 
 MOST_UNITS = 40_000  # while the neighbourhood is wide, every unit hears from every other
@@ -139,6 +139,11 @@ class BatchSom(OnLattice[BatchSomParameters], Batch[BatchSomParameters]):
         super().see(data)
         self.state.cells = None
 
+    @property
+    def schedule_time(self) -> int:
+        """An epoch has the width at its end, so that the last has the final one."""
+        return self.time + 1
+
     def schedules(self) -> dict[str, Schedule]:
         return {"width": self.parameters.widths()}
 
@@ -152,8 +157,8 @@ class BatchSom(OnLattice[BatchSomParameters], Batch[BatchSomParameters]):
         changed = hand_over(cells, nearest_in_balls(weights, in_patches(self.lattice), rows), rows)
         units.wins[:count] = cells.counts
 
-        # Cooperate. An epoch has the width at its end, so that the last has the final one.
-        width = value_at(given.widths(), self.time + 1)
+        # Cooperate.
+        width = value_at(given.widths(), self.schedule_time)
         totals = aligned((rows.shape[1] + 1, units.weights.shape[1]), 0, np.float32)
         metric, shape = int(given.lattice_metric), int(given.neighbourhood)
         share_out(geometry, metric, shape, width, cells.sums, cells.counts, totals)

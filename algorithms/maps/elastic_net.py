@@ -19,7 +19,6 @@ from algorithms.core.compiled import kernel
 from algorithms.core.explanation import Mark, Phase, Trace
 from algorithms.core.exponential import exp_minus
 from algorithms.core.lanes import WIDTH, bits, choose, load, spread, store
-from algorithms.core.lattice import Tiling, regular_lattice
 from algorithms.core.parameters import parameter
 from algorithms.core.recorder import Note, Recorder, note, note_all, recording
 from algorithms.core.scan import block_distances, scan_one
@@ -27,7 +26,8 @@ from algorithms.core.schedule import Decay, Schedule, schedule, value_at
 from algorithms.core.snapshot import Codebook
 from algorithms.core.units import Units, new_units
 from algorithms.maps.kohonen import OnLattice, State
-from algorithms.maps.starts import first_ring
+from algorithms.maps.lattice import Tiling, regular_lattice
+from algorithms.maps.starts import first_ring, largest_deviation
 
 UNITS_PER_CITY = 2.5
 MOST_CITIES = 2000
@@ -126,14 +126,25 @@ class ElasticNet(OnLattice[ElasticNetParameters], Batch[ElasticNetParameters]):
 
     @classmethod
     def suggest(cls, given: ElasticNetParameters, data: Data) -> dict[str, Any]:
-        units = math.ceil(UNITS_PER_CITY * len(data.rows))
-        if data.kind != "cities":
-            return {"units": min(units, UNITS_FOR_POINTS)}
-        # Cities lie about 1/√N apart, and in the end each must be told from the next.
-        final_width = min(0.01, 0.06 / math.sqrt(len(data.rows)))
-        # With the paper's tension, a ring through a hundred cities or more crosses itself.
-        tension = min(max(given.tension, len(data.rows) / 15), MOST_TENSION)
-        return {"units": units, "final_width": final_width, "tension": tension}
+        count, usual = len(data.rows), cls.declared()
+        units, steps = math.ceil(UNITS_PER_CITY * count), usual.steps
+        final_width, tension = usual.final_width, usual.tension
+        if data.kind == "cities":
+            # Cities lie about 1/√N apart, and in the end each must be told from the next.
+            final_width = min(final_width, 0.06 / math.sqrt(count))
+            # With the paper's tension, a ring through a hundred cities or more crosses itself.
+            tension = min(max(tension, count / 15), MOST_TENSION)
+        else:
+            # Among many points, one step takes a unit all the way to where it is pulled.
+            units, steps = min(units, UNITS_FOR_POINTS), steps // (5 if count > 1000 else 1)
+        # A reach well past the data's deviation shrinks the ring to a point that never opens
+        # again. So data that is huddled within its box gets the same course on a smaller scale.
+        scale = min(max(largest_deviation(data.rows) / usual.width, 0.02), 1)
+        scaled = {"width": usual.width * scale, "final_width": final_width * scale}
+        scaled["tension"] = tension / scale
+        if scale < 1:
+            scaled = {name: float(f"{value:.2g}") for name, value in scaled.items()}
+        return scaled | {"units": units, "steps": steps}
 
     def _start(self, rng: np.random.Generator, weights: Floats | None) -> State:
         count = self.parameters.units
@@ -146,10 +157,8 @@ class ElasticNet(OnLattice[ElasticNetParameters], Batch[ElasticNetParameters]):
 
     def _iterate(self, recorder: Recorder) -> None:
         given, units = self.parameters, self.units
-        ring, width = (
-            units.weights[:, : given.units],
-            value_at(self.schedules()["width"], self.time),
-        )
+        ring = units.weights[:, : given.units]
+        width = value_at(self.schedules()["width"], self.time)
 
         # Share.
         scratch = aligned((len(ring) + 2, units.weights.shape[1]), 0, np.float32)

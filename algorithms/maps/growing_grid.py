@@ -16,11 +16,8 @@ import numpy as np
 from algorithms.core.algorithm import Data, Online, RuleParameters
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.compiled import kernel
-from algorithms.core.excitation import new_excitation
 from algorithms.core.explanation import Mark, Phase, Trace
-from algorithms.core.lattice import LatticeMetric, Tiling, regular_lattice, renumbered
 from algorithms.core.limits import MAX_STEPS, MAX_UNITS
-from algorithms.core.neighbourhood import Neighbourhood
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.recorder import Event, Note, Recorder, note
 from algorithms.core.scan import slots_for
@@ -28,7 +25,10 @@ from algorithms.core.schedule import Decay, schedule
 from algorithms.core.snapshot import Codebook
 from algorithms.core.story import Story
 from algorithms.core.units import Start, Units, enlist, first_weights, new_units
+from algorithms.maps.excitation import new_excitation
 from algorithms.maps.kohonen import Noted, OnLattice, lattice_width, learn, tell_pull
+from algorithms.maps.lattice import LatticeMetric, Tiling, regular_lattice, renumbered
+from algorithms.maps.neighbourhood import Neighbourhood
 
 
 class Form(Choice):

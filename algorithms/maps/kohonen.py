@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import asdict
 from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,12 +10,9 @@ import numpy as np
 from algorithms.core.algorithm import Online, P, RuleParameters
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import kernel
-from algorithms.core.excitation import Excitation, excite, new_excitation, strengths
 from algorithms.core.explanation import Phase, Trace
 from algorithms.core.lanes import bits, choose
-from algorithms.core.lattice import Geometry, Lattice, LatticeMetric, blocks_near, next_block
-from algorithms.core.neighbourhood import FORMULAS, Neighbourhood, reach
-from algorithms.core.parameters import parameter
+from algorithms.core.parameters import borrowed, parameter
 from algorithms.core.rates import WITH_AN_END, RateParameters, WidthDecay
 from algorithms.core.recorder import Event, Note, Recorder, must_stop, note, report
 from algorithms.core.scan import block_distances
@@ -24,15 +20,11 @@ from algorithms.core.schedule import Decay, Schedule, schedule, value_at
 from algorithms.core.snapshot import Codebook
 from algorithms.core.story import Story
 from algorithms.core.units import Prototypes, Units, move_block, nearest, new_units
+from algorithms.maps.excitation import Excitation, excite, new_excitation, strengths
+from algorithms.maps.lattice import Geometry, Lattice, LatticeMetric, blocks_near, next_block
+from algorithms.maps.neighbourhood import FORMULAS, Neighbourhood, reach
 
 RUNAWAY = 1000.0  # a unit pushed this far from the signal has diverged; the data's side is 1
-
-
-def with_default(default: float, parameters: type[RuleParameters], name: str) -> float:
-    """Declare an inherited parameter again, with another default."""
-    details = asdict(parameters.declarations()[name])
-    del details["default"]
-    return parameter(default, **details)
 
 
 def lattice_width(default: float, help: str, **details: Any) -> float:
@@ -69,7 +61,7 @@ class NeighbourhoodParameters(RuleParameters):
 
 
 class MapParameters(NeighbourhoodParameters, RateParameters):
-    final_rate: float = with_default(0.01, RateParameters, "final_rate")
+    final_rate: float = borrowed(RateParameters, "final_rate", 0.01)
 
 
 class State(NamedTuple):

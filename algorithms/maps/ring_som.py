@@ -16,25 +16,15 @@ import numpy as np
 from algorithms.core.algorithm import Data
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import kernel
-from algorithms.core.excitation import Excitation, new_excitation
 from algorithms.core.explanation import Phase, Trace
-from algorithms.core.lattice import (
-    Geometry,
-    Lattice,
-    LatticeMetric,
-    Tiling,
-    blocks_near,
-    regular_lattice,
-)
 from algorithms.core.limits import MAX_UNITS
-from algorithms.core.neighbourhood import reach
-from algorithms.core.parameters import parameter
+from algorithms.core.parameters import borrowed, parameter
 from algorithms.core.recorder import Recorder, must_stop, note_all
 from algorithms.core.schedule import Schedule
 from algorithms.core.snapshot import Codebook
 from algorithms.core.story import Story
-from algorithms.core.stretches import Boxes, boxes_round, refit, search_boxes
 from algorithms.core.units import Units, crown
+from algorithms.maps.excitation import Excitation, new_excitation
 from algorithms.maps.kohonen import (
     Map,
     MapParameters,
@@ -42,9 +32,18 @@ from algorithms.maps.kohonen import (
     pull,
     rate_and_width,
     tell_pull,
-    with_default,
 )
+from algorithms.maps.lattice import (
+    Geometry,
+    Lattice,
+    LatticeMetric,
+    Tiling,
+    blocks_near,
+    regular_lattice,
+)
+from algorithms.maps.neighbourhood import reach
 from algorithms.maps.starts import first_ring
+from algorithms.maps.stretches import Boxes, boxes_round, refit, search_boxes
 
 UNITS_PER_CITY = 3
 PASSES, FEWEST_PASSES = 4000, 400
@@ -67,9 +66,9 @@ class RingSomParameters(MapParameters):
         group="Network",
         restart=True,
     )
-    rate: float = with_default(0.8, MapParameters, "rate")
-    final_rate: float = with_default(0.6, MapParameters, "final_rate")
-    final_width: float = with_default(0.8, MapParameters, "final_width")
+    rate: float = borrowed(MapParameters, "rate", 0.8)
+    final_rate: float = borrowed(MapParameters, "final_rate", 0.6)
+    final_width: float = borrowed(MapParameters, "final_width", 0.8)
     evening: float = parameter(
         0.3,
         "How far the units even out their gaps between passes through the cities: "

@@ -14,7 +14,11 @@ import numpy as np
 from algorithms.core.algorithm import Data, RuleParameters
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
-from algorithms.core.lattice import (
+from algorithms.core.limits import MAX_UNITS
+from algorithms.core.parameters import Choice, parameter
+from algorithms.core.units import Start, first_weights
+from algorithms.maps.kohonen import Map, MapParameters
+from algorithms.maps.lattice import (
     MAX_GRAPH_UNITS,
     Lattice,
     LatticeMetric,
@@ -22,10 +26,6 @@ from algorithms.core.lattice import (
     graph_lattice,
     regular_lattice,
 )
-from algorithms.core.limits import MAX_UNITS
-from algorithms.core.parameters import Choice, parameter
-from algorithms.core.units import Start, first_weights
-from algorithms.maps.kohonen import Map, MapParameters
 from algorithms.maps.starts import along_principal_axes, circle, standardised
 
 REGULAR = {"graph": ((),)}

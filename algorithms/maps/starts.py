@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.core.algorithm import Data
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, sample_of
 from algorithms.core.blas import single_threaded
 from algorithms.core.units import Start, first_weights
 from algorithms.measures.linear import principal_axes
@@ -42,3 +42,10 @@ def along_principal_axes(places: Floats, rows: Floats, rng: np.random.Generator)
     count = min(places.shape[1], len(axes))
     offsets = places[:, :count] * np.sqrt(variances[:count]) @ axes[:count]
     return np.asarray(sample.mean(axis=0) + offsets)
+
+
+@single_threaded()
+def largest_deviation(rows: Floats) -> float:
+    """The standard deviation along the first principal axis."""
+    variances, _ = principal_axes(sample_of(rows, SAMPLE, np.random.default_rng(0)))
+    return float(np.sqrt(variances[0]))

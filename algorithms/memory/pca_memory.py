@@ -2,7 +2,8 @@
 sheds the damage that points elsewhere and keeps the rest. Paired targets are fitted to the
 projections by least squares. It stores up to 20,000 patterns.
 
-Kohonen (1984), Self-organization and associative memory, on recall by orthogonal projection.
+T. Kohonen, "Self-Organization and Associative Memory", Springer, 1984, on recall by orthogonal
+projection.
 """
 
 import numpy as np

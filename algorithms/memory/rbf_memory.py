@@ -2,7 +2,8 @@
 is exactly that key's target. A damaged key lies on the slope of its own bump, and so recalls
 nearly the same. It stores up to 2,000 patterns.
 
-Broomhead and Lowe (1988), Multivariable functional interpolation and adaptive networks.
+D. Broomhead and D. Lowe, "Multivariable functional interpolation and adaptive networks", Complex
+Systems 2, 1988.
 """
 
 from typing import Any

@@ -38,12 +38,6 @@ def within_rank(components: int, data: Data) -> int:
     return max(1, min(components, int(rank)))
 
 
-def flatness(data: Data) -> str | None:
-    """An objection to data that cannot be whitened."""
-    varies = (data.rows[-1] != data.rows[0]).any() or (data.rows != data.rows[0]).any()
-    return None if varies else "All its rows are the same."
-
-
 def mean_of(data: Data) -> Floats:
     return np.asarray(data.rows.mean(axis=0, dtype=np.float64))
 

@@ -20,7 +20,7 @@ from algorithms.core.parameters import borrowed
 from algorithms.core.recorder import Event, Recorder, must_stop, note, report
 from algorithms.core.schedule import Schedule, value_at
 from algorithms.core.snapshot import Goal, LinearMap
-from algorithms.core.whitening import whiten, whitening
+from algorithms.core.whitening import flatness, whiten, whitening
 from algorithms.pca.hebbian import (
     Hebbian,
     HebbianParameters,
@@ -32,10 +32,9 @@ from algorithms.pca.hebbian import (
     receive,
     stretch,
 )
-from algorithms.pca.linear import flatness
 
 RARE = 500  # the largest |z|² of a whitened row that the usual rates cope with
-LARGEST = 1e20  # a squared length; only an output that is always 0 makes its weights grow so far
+LARGEST = 1e40  # a squared length; only an output that is always 0 makes its weights grow so far
 
 
 class OnlineWhiteningParameters(HebbianParameters):
@@ -91,7 +90,7 @@ class OnlineWhitening(Hebbian[OnlineWhiteningParameters]):
 
     @classmethod
     def objection(cls, data: Data) -> str | None:
-        return flatness(data)
+        return flatness(data.rows)
 
     @classmethod
     def suggest(cls, given: OnlineWhiteningParameters, data: Data) -> dict[str, Any]:

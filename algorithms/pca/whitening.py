@@ -19,8 +19,8 @@ from algorithms.core.explanation import Mark, Phase, Trace
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.recorder import Event, Recorder, report
 from algorithms.core.snapshot import Goal, LinearMap
-from algorithms.core.whitening import Whitening, whitening
-from algorithms.pca.linear import Solved, flatness
+from algorithms.core.whitening import Whitening, flatness, whitening
+from algorithms.pca.linear import Solved
 
 
 class Form(Choice):
@@ -56,7 +56,7 @@ class BatchWhitening(Solved[WhiteningParameters]):
 
     @classmethod
     def objection(cls, data: Data) -> str | None:
-        return flatness(data)
+        return flatness(data.rows)
 
     @classmethod
     def suggest(cls, given: WhiteningParameters, data: Data) -> dict[str, Any]:
@@ -67,7 +67,7 @@ class BatchWhitening(Solved[WhiteningParameters]):
 
     def see(self, data: Data) -> None:
         super().see(data)
-        if not flatness(data):
+        if not flatness(data.rows):
             self.state.white = _solve(data)
 
     def _iterate(self, recorder: Recorder) -> None:

@@ -12,17 +12,17 @@ from enum import IntEnum, auto
 import numpy as np
 
 from algorithms.core.algorithm import Batch, Data, RuleParameters, planned_steps
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Floats, Ints, sample_of
 from algorithms.core.blas import single_threaded
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Mark, Phase, Trace
 from algorithms.core.mixture import Mixture, claims
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.recorder import Event, Note, Recorder, note, report
-from algorithms.core.seeding import SAMPLE
 from algorithms.core.snapshot import Codebook
 from algorithms.core.units import Start, first_weights, within_reach
 from algorithms.quantizers.lbg_u import LbgU
+from algorithms.quantizers.seeding import SAMPLE
 
 MAX_GAUSSIANS = 1000
 MAX_COVARIANCES = 20_000_000  # numbers in all of their matrices
@@ -130,9 +130,7 @@ class ExpectationMaximisation(Batch[EmParameters]):
 
     def _clustered(self, rng: np.random.Generator) -> Codebook:
         """EM stays near the minimum in which k-means ends, so that one had better be good."""
-        rows = self.data.rows
-        sample = rows[rng.choice(len(rows), min(len(rows), SAMPLE), replace=False)]
-        sample.flags.writeable = False
+        sample = sample_of(self.data.rows, SAMPLE, rng)
         given = LbgU.declared(units=self.parameters.units, tolerance=1e-4)
         network = LbgU(given, Data(sample), int(rng.integers(2**63)))
         network.advance(given.steps)

@@ -21,9 +21,9 @@ from algorithms.core.limits import MAX_UNITS
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.recorder import Event, Note, Recorder, new_recorder, note, recording, report
 from algorithms.core.search import Metric
-from algorithms.core.seeding import spread_out
 from algorithms.core.snapshot import Codebook
 from algorithms.core.units import Start, first_weights, within_reach
+from algorithms.quantizers.seeding import spread_out
 
 
 class Centre(Choice):
@@ -152,16 +152,17 @@ class KMeans(Batch[KMeansParameters]):
 
     def _move(self, cells: Cells, recorder: Recorder) -> None:
         old, rows, parameters = self.state.weights, self.data.rows, self.parameters
-        filled, empty = np.flatnonzero(cells.counts), np.flatnonzero(cells.counts == 0)
+        filled = cells.counts > 0
         centres = old.astype(np.float64)
         if self._median:
             groups = np.split(np.argsort(cells.owners), np.cumsum(cells.counts[filled])[:-1])
             centres[filled] = [np.median(rows[group], axis=0) for group in groups]
         else:
-            centres[filled] = cells.sums[filled] / cells.counts[filled, None]
+            np.divide(cells.sums, cells.counts[:, None], out=centres, where=filled[:, None])
         new = (old + parameters.rate * (centres - old)).astype(np.float32)
 
-        if len(empty) and parameters.empty_cells is EmptyCells.RELOCATE:
+        if parameters.empty_cells is EmptyCells.RELOCATE and not filled.all():
+            empty = np.flatnonzero(~filled)
             errors = np.linalg.norm(rows - new[cells.owners], 1 if self._median else 2, axis=1)
             worst = np.argsort(-errors, kind="stable")[: min(len(empty), np.count_nonzero(errors))]
             new[empty[: len(worst)]] = centres[empty[: len(worst)]] = rows[worst]

@@ -16,37 +16,29 @@ from algorithms.core.arrays import Floats, Ints
 from algorithms.core.compiled import kernel
 from algorithms.core.explanation import Phase, Trace
 from algorithms.core.labels import Labels
-from algorithms.core.parameters import parameter
+from algorithms.core.parameters import borrowed, parameter
 from algorithms.core.rates import RateParameters
 from algorithms.core.recorder import Event, Note, Recorder, new_recorder, note, report
 from algorithms.core.resizable import Resizable, unit_count, units_for
 from algorithms.core.schedule import Schedule, value_at
 from algorithms.core.search import nearest_rows
-from algorithms.core.seeding import spread_out
 from algorithms.core.snapshot import Codebook
 from algorithms.core.story import Story
 from algorithms.core.units import (
     Start,
     Units,
-    dismiss,
-    enlist,
+    enlist_at,
     first_weights,
     move_towards,
     nearest,
     new_units,
 )
+from algorithms.quantizers.seeding import spread_out
 from algorithms.quantizers.wta import WinnerTakesAll
 
 UNITS_PER_CLASS = 3
 WARM_UP_RATE = 0.1
-LOST = 1e6  # a winner this far from its signal, in sides of the data, has been pushed off for good
-
-
-def _like(name: str, default: float, help: str) -> float:
-    """One of the usual rates, with a default of its own."""
-    usual = RateParameters.declarations()[name]
-    details = {key: getattr(usual, key) for key in ("slider", "log", "symbol", "group", "when")}
-    return parameter(default, help, 1e-6, 1, **details)
+LOST = 2  # sides of the data; once the nearest unit is pushed this far off, all have left it
 
 
 class LvqParameters(RateParameters):
@@ -63,8 +55,10 @@ class LvqParameters(RateParameters):
         group="Network",
         restart=True,
     )
-    rate: float = _like("rate", 0.05, "The strength of a pull or a push, at the start.")
-    final_rate: float = _like("final_rate", 0.001, "The rate at the end of the run.")
+    rate: float = borrowed(
+        RateParameters, "rate", 0.05, help="The strength of a pull or a push, at the start."
+    )
+    final_rate: float = borrowed(RateParameters, "final_rate", 0.001)
 
 
 class State(NamedTuple):
@@ -77,7 +71,9 @@ class Noted(IntEnum):
 
 
 @kernel
-def learn(state: State, rates: Schedule, time: int, signals: Floats, recorder: Recorder) -> int:
+def learn(
+    state: State, rates: Schedule, time: int, lost: float, signals: Floats, recorder: Recorder
+) -> int:
     units, classes = state
     for taken in range(len(signals)):
         signal, label = signals[taken][:-1], int(signals[taken, -1])
@@ -86,10 +82,11 @@ def learn(state: State, rates: Schedule, time: int, signals: Floats, recorder: R
         note(recorder, Noted.LABEL, label, classes[winner], 0.0)
 
         rate = value_at(rates, time + taken)
-        move_towards(units, winner, signal, rate if classes[winner] == label else -rate, recorder)
+        agree = classes[winner] == label
+        move_towards(units, winner, signal, rate if agree else -rate, recorder)
 
         for feature in range(len(signal)):
-            if abs(units.weights[feature, winner] - signal[feature]) > LOST:
+            if not agree and abs(units.weights[feature, winner] - signal[feature]) > lost:
                 report(recorder, Event.DIVERGENCE)
                 return taken + 1
     return len(signals)
@@ -112,7 +109,9 @@ class Lvq(Resizable[LvqParameters]):
     title = "LVQ"
     declared = LvqParameters
     supervised = True
-    divergence_hint = "The classes overlap so much that pushes outweigh pulls. Try more units."
+    divergence_hint = (
+        "The classes overlap so much that pushes outweigh pulls. Lower the rate, or try more units."
+    )
 
     @classmethod
     def objection(cls, data: Data) -> str | None:
@@ -140,7 +139,7 @@ class Lvq(Resizable[LvqParameters]):
         first = first_weights(Start.DATA, self.parameters.units, self.data, rng, weights)
         units = new_units(self._warmed_up(rng) if weights is None else first)
         state = State(units, np.zeros_like(units.wins))
-        self._relabel(state)
+        self._meet_data(state)
         return state
 
     def _warmed_up(self, rng: np.random.Generator) -> Floats:
@@ -156,31 +155,30 @@ class Lvq(Resizable[LvqParameters]):
             network.advance(count, signals)
         return network.snapshot().weights
 
-    def _relabel(self, state: State) -> None:
+    def _meet_data(self, state: State) -> None:
         weights = state.units.codebook().weights
         state.classes[state.units.slots] = vote(weights, self.data.rows, self._labels.numbers)
+        # Data that was edited may lie far from the units.
+        ends = [weights.min(), weights.max(), self.data.rows.min(), self.data.rows.max()]
+        self._lost = LOST * max(1.0, float(np.ptp(ends)))
 
     def schedules(self) -> dict[str, Schedule]:
         return {"rate": self.parameters.rates()}
 
     def _learn(self, signals: Floats, recorder: Recorder) -> int:
-        return learn(self.state, self.parameters.rates(), self.time, signals, recorder)
+        return learn(self.state, self.parameters.rates(), self.time, self._lost, signals, recorder)
 
     def see(self, data: Data) -> None:
         """Other data may have other labels, so the cells vote again."""
         if data.labels is None:
             self.configure({}, data)
         super().see(data)
-        self._relabel(self.state)
+        self._meet_data(self.state)
 
     def _add(self, position: Floats) -> None:
-        slot = enlist(self.units, new_recorder())
-        self.units.weights[:, slot] = position
+        slot = enlist_at(self.units, position, new_recorder())
         weights = self.units.codebook().weights
         self.state.classes[slot] = vote(weights, self.data.rows, self._labels.numbers)[-1]
-
-    def _remove(self, slot: int) -> None:
-        dismiss(self.units, slot, new_recorder())
 
     def snapshot(self) -> Codebook:
         return self.units.codebook(labels=self._labels.names[self.state.classes[self.units.slots]])

@@ -2,8 +2,10 @@
 at a time. A unit that starts far from the data may never win, and leaky learning and a conscience
 are two cures for such dead units.
 
-J. MacQueen, "Some methods for classification and analysis of multivariate observations", 1967.
-Leaky learning: D. Rumelhart and D. Zipser, 1985. Conscience: D. DeSieno, 1988.
+J. MacQueen, "Some methods for classification and analysis of multivariate observations", Fifth
+Berkeley Symposium, 1967. Leaky learning: D. Rumelhart and D. Zipser, "Feature discovery by
+competitive learning", Cognitive Science 9, 1985. D. DeSieno, "Adding a conscience to competitive
+learning", IEEE International Conference on Neural Networks, 1988.
 """
 
 import math
@@ -15,7 +17,6 @@ from algorithms.core.algorithm import Data, Space
 from algorithms.core.arrays import Floats, Ints, record
 from algorithms.core.compiled import kernel
 from algorithms.core.explanation import Phase, Trace
-from algorithms.core.handicap import nearest_with_handicap, track_shares
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.rates import RateParameters
 from algorithms.core.recorder import Event, Recorder, must_stop, new_recorder, report
@@ -27,14 +28,14 @@ from algorithms.core.story import Story
 from algorithms.core.units import (
     Start,
     Units,
-    dismiss,
-    enlist,
+    enlist_at,
     first_weights,
     move_others,
     move_towards,
     nearest,
     new_units,
 )
+from algorithms.quantizers.handicap import nearest_with_handicap, track_shares
 
 
 class RateDecay(Choice):
@@ -209,6 +210,10 @@ class WinnerTakesAll(Resizable[WtaParameters]):
         shares = np.full(len(units.ids), 1 / rule.units, np.float32)
         return State(units, np.zeros_like(units.wins), shares, units.weights.copy(), record(seen=0))
 
+    @property
+    def schedule_time(self) -> int:
+        return self.time - self.parameters.rate_per_pass * (self.time % len(self.data.rows))
+
     def schedules(self) -> dict[str, Schedule]:
         return {"rate": self.parameters.rates()} if self.parameters.matters("rate") else {}
 
@@ -231,13 +236,9 @@ class WinnerTakesAll(Resizable[WtaParameters]):
             self._constrain(self.units, slot)
 
     def _add(self, position: Floats) -> None:
-        slot = enlist(self.units, new_recorder())
-        self.units.weights[:, slot] = position
+        slot = enlist_at(self.units, position, new_recorder())
         self._constrain(self.units, slot)
         self.state.shares[slot] = 1 / self.units.status.alive
-
-    def _remove(self, slot: int) -> None:
-        dismiss(self.units, slot, new_recorder())
 
     def _wake(self) -> None:
         super()._wake()

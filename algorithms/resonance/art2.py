@@ -6,7 +6,6 @@ This keeps only the distance test of G. Carpenter and S. Grossberg, "ART 2: self
 stable category recognition codes for analog input patterns", Applied Optics 26, 1987.
 """
 
-from bisect import bisect_left
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -15,11 +14,9 @@ import numpy as np
 from algorithms.core.algorithm import Data
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.compiled import kernel
-from algorithms.core.covering import reach
 from algorithms.core.explanation import Phase, Trace
-from algorithms.core.growth import SizeParameters
 from algorithms.core.recorder import Note, Recorder, new_recorder, note
-from algorithms.core.resizable import unit_count
+from algorithms.core.resizable import SizeParameters, disc_radius, may_grow, radii_from, unit_count
 from algorithms.core.scan import scan_one
 from algorithms.core.snapshot import Codebook
 from algorithms.core.story import Story
@@ -36,16 +33,15 @@ from algorithms.resonance.vigilance import (
     Vigilant,
     category_limit,
     interrupted,
-    may_open,
     open_category,
 )
 
-FEW = 12  # clusters
+FEW = 12  # clusters, which the default radius aims at
 
 
 class Art2Parameters(SizeParameters):
     max_units: int = category_limit(50)
-    radius: float = reach(0.25, label="Vigilance radius", symbol="ρ")
+    radius: float = disc_radius(0.25, label="Vigilance radius", symbol="ρ")
     units: int = unit_count(1, fewest=1)
 
 
@@ -72,33 +68,12 @@ def learn(state: State, rule: Art2Parameters, signals: Floats, recorder: Recorde
         fits = squared_distance <= rule.radius**2
         note(recorder, Art2Note.FITS, -1, -1, 1.0 if fits else 0.0)
 
-        if fits or not may_open(units, rule):
+        if fits or not may_grow(units, rule):
             members[winner] += 1
             move_towards(units, winner, signal, 1 / members[winner], recorder)
         else:
             members[open_category(units, winner, signal, recorder)] = 1
     return len(signals)
-
-
-def fitting_radius(data: Data, usual: float) -> float:
-    """The usual radius, or a larger one with which a trial run opens only a few clusters.
-
-    Among many columns, the usual disc would hold nothing but its own centre.
-    """
-    rng = np.random.default_rng(0)
-    sample = data.rows[rng.choice(len(data.rows), min(len(data.rows), 1000), replace=False)]
-    sample.flags.writeable = False
-
-    def enough(radius: float) -> bool:
-        rule = Art2Parameters.read({"radius": radius, "max_units": FEW + 1})
-        trial = Art2(rule, Data(sample), seed=0)
-        trial.advance(len(sample), sample)
-        return bool(trial.units.status.alive <= FEW)
-
-    radii = [float(f"{radius:.3g}") for radius in usual * 1.02 ** np.arange(320)]
-    if enough(usual):
-        return usual
-    return radii[bisect_left(radii, True, hi=len(radii) - 1, key=enough)]
 
 
 class Art2(Vigilant[Art2Parameters]):
@@ -110,7 +85,7 @@ class Art2(Vigilant[Art2Parameters]):
     def suggest(cls, given: Art2Parameters, data: Data) -> dict[str, Any]:
         suggested = super().suggest(given, data)
         if "radius" not in given.model_fields_set:
-            suggested["radius"] = fitting_radius(data, given.radius)
+            suggested["radius"] = cls.by_trial(data, "radius", radii_from(given.radius), FEW, 1)
         return suggested
 
     def _start(self, rng: np.random.Generator, weights: Floats | None) -> State:

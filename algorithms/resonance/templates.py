@@ -11,13 +11,14 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
+from algorithms.core.algorithm import Data
 from algorithms.core.arrays import Floats, Ints, record
 from algorithms.core.compiled import kernel
 from algorithms.core.explanation import Mark, Phase, Trace
-from algorithms.core.growth import SizeParameters
 from algorithms.core.lanes import WIDTH, Lanes, choose, lane_numbers, lesser, load, smallest, spread
 from algorithms.core.parameters import parameter
 from algorithms.core.recorder import Note, Recorder, new_recorder, note, recording
+from algorithms.core.resizable import SizeParameters, may_grow
 from algorithms.core.scan import FAR, by_feature, champion
 from algorithms.core.snapshot import Codebook
 from algorithms.core.story import Story
@@ -36,11 +37,11 @@ from algorithms.resonance.vigilance import (
     Vigilant,
     category_limit,
     interrupted,
-    may_open,
     open_category,
 )
 
 BLOCK = 8192  # rows that are turned into patterns at once
+MANY = 50  # categories; the default vigilance is lowered if it opens more
 MARKED = 12  # resets that an explanation points out
 
 
@@ -49,7 +50,7 @@ class TemplateParameters(SizeParameters):
     vigilance: float = parameter(
         0.7,
         "How much of a signal a category must match to take it. More vigilance makes more and "
-        "narrower categories.",
+        "narrower categories. The default is lowered for data on which it would make too many.",
         0,
         1,
         symbol="ρ",
@@ -98,7 +99,7 @@ def learn(
                 units.weights[entry, winner] = pattern[entry]
         elif fits:
             resonate(units.weights, winner, pattern, rate)
-        elif may_open(units, rule):
+        elif may_grow(units, rule):
             open_category(units, winner, pattern, recorder)
     return len(patterns)
 
@@ -200,6 +201,14 @@ T = TypeVar("T", bound=TemplateParameters)
 
 class Resonant(Vigilant[T]):
     seen_as: ClassVar[type[Categories]]
+
+    @classmethod
+    def suggest(cls, given: T, data: Data) -> dict[str, Any]:
+        suggested = super().suggest(given, data)
+        if "vigilance" not in given.model_fields_set:
+            lower = [percent / 100 for percent in range(round(100 * given.vigilance), 0, -1)]
+            suggested["vigilance"] = cls.by_trial(data, "vigilance", lower, MANY, 3)
+        return suggested
 
     @property
     def _rate(self) -> float:

@@ -6,13 +6,12 @@ from algorithms.core.algorithm import Data
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import kernel
 from algorithms.core.explanation import Mark, Phase
-from algorithms.core.growth import SizeParameters
 from algorithms.core.lanes import WIDTH
 from algorithms.core.parameters import borrowed
-from algorithms.core.recorder import Event, Note, Recorder, must_stop, new_recorder
-from algorithms.core.resizable import Resizable
+from algorithms.core.recorder import Event, Note, Recorder, must_stop
+from algorithms.core.resizable import Resizable, SizeParameters
 from algorithms.core.story import Story
-from algorithms.core.units import Units, dismiss, enlist_at
+from algorithms.core.units import Units, enlist_at
 
 PASSES = 10
 S = TypeVar("S", bound=SizeParameters)
@@ -32,15 +31,6 @@ class Vigilant(Resizable[S]):
     @classmethod
     def suggest(cls, given: S, data: Data) -> dict[str, Any]:
         return {"steps": max(200, PASSES * len(data.rows))}
-
-    def _take(self, signals: Floats | None, recorder: Recorder) -> int:
-        taken = super()._take(signals, recorder)
-        if taken == 0:
-            self._repack()
-        return taken
-
-    def _remove(self, slot: int) -> None:
-        dismiss(self.units, slot, new_recorder())
 
     def _tell_opening(self, story: Story, fits: bool, formula: str) -> Phase:
         """The last phase of a step."""
@@ -69,11 +59,6 @@ class Vigilant(Resizable[S]):
 def interrupted(units: Units, recorder: Recorder) -> bool:
     """Whether to return before the next step: for an event, or to get more slots."""
     return bool(must_stop(recorder) or units.status.used + WIDTH >= len(units.ids))
-
-
-@kernel
-def may_open(units: Units, rule: SizeParameters) -> bool:
-    return bool(rule.grow and units.status.alive < rule.max_units)
 
 
 @kernel

@@ -53,7 +53,7 @@ class Moment:
                 type(track.network),
                 track.network.parameters,
                 track.network.schedules(),
-                track.network.time,
+                track.network.schedule_time,
                 track.network.outcome is Event.CONVERGENCE,
                 track.failure,
                 track.network.snapshot(),

@@ -11,8 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
-from algorithms.core.lattice import HEXAGON_ROW
-from algorithms.core.snapshot import Codebook, Snapshot
+from algorithms.core.snapshot import HEXAGON_ROW, Codebook, Snapshot
 from simulator.readouts.marks import Box, Ink, Mark, Patches, outlines
 
 SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])

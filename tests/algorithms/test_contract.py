@@ -6,10 +6,12 @@ import pytest
 import simulator
 from algorithms.core.algorithm import Batch, Space
 from algorithms.core.errors import InputError
+from algorithms.core.schedule import value_at
 from algorithms.core.snapshot import Codebook
 from algorithms.registry import algorithms, summary
 from simulator.data.stored import Stored
 from simulator.data.supply import Supply
+from simulator.engine.moment import Moment
 from simulator.engine.run import Run
 from simulator.engine.scene import Network, Scene
 from simulator.readouts.formula import typeset
@@ -204,6 +206,22 @@ def test_it_starts_from_given_weights(name):
     assert (state_of(run) == state_of(start(name))) == (name in DETERMINED)
     run.advance(length(name))
     assert np.isfinite(run.results()[0].weights).all()
+
+
+def test_the_card_and_the_panel_agree_on_the_schedules(name):
+    for settings in variants(name):
+        run = start(name, **settings)
+        run.advance(5)
+        (track,), (standing,) = run.world.tracks, Moment.of(run).standings
+        if not (standing.schedules and isinstance(standing.snapshot, Codebook)):
+            continue
+        told = {k: v for phase in track.explain(run.world.stream) for k, v in phase.values.items()}
+        for key, number in (("width", "width"), ("rate", "share")):
+            if key in standing.schedules:
+                now = value_at(standing.schedules[key], standing.schedule_time)
+                scale = track.preparation.scale  # its width is a length among the data
+                unit = scale[0] if name == "elastic-net" and np.ptp(scale) == 0 else 1
+                assert abs(told[number]) == pytest.approx(now * unit, rel=1e-4), settings
 
 
 def test_explained_numbers_are_the_real_change(name):

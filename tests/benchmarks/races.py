@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import simulator
-from algorithms.core.lattice import Tiling, regular_lattice
 from algorithms.core.search import nearest_rows
+from algorithms.maps.lattice import Tiling, regular_lattice
 from algorithms.measures.linear import amari_index, angles, principal_axes
 from algorithms.measures.topology import topographic_error
 from simulator.data.supply import Supply

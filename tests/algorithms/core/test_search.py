@@ -17,7 +17,7 @@ def by_sorting(weights, rows, metric="sqeuclidean"):
 def test_the_two_nearest_are_found_and_ties_go_to_the_lower_index(units, features, metric, name):
     rng = np.random.default_rng(units)
     weights = rng.integers(0, 6, (units, features)).astype(np.float32)
-    rows = rng.integers(-2, 8, (300, features)).astype(np.float32)
+    rows = rng.integers(-2, 8, (303, features)).astype(np.float32)
     assert np.array_equal(nearest_rows(weights, rows, metric), by_sorting(weights, rows, name))
 
 

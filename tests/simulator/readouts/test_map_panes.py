@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
 
-from algorithms.core.lattice import Tiling, regular_lattice
 from algorithms.core.snapshot import Codebook
+from algorithms.maps.lattice import Tiling, regular_lattice
 from simulator.engine.moment import Moment
 from simulator.engine.run import Run
 from simulator.readouts.marks import Dots, Lines, Patches, Tiles

@@ -7,8 +7,8 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.explanation import Mark, Phase, Trace
-from algorithms.core.growth import SizeParameters
 from algorithms.core.recorder import Note
+from algorithms.core.resizable import SizeParameters
 from algorithms.core.snapshot import Codebook
 from algorithms.core.story import Story
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, sample_of
 from algorithms.core.compiled import kernel
 from algorithms.core.lanes import WIDTH, lesser, spread, store
 from algorithms.core.scan import block_distances, by_feature
@@ -16,7 +16,7 @@ def spread_out(rows: Floats, count: int, rng: np.random.Generator) -> Floats:
     Of sixteen such draws, the one that lowers the error most is kept.
     """
     size = max(SAMPLE, ROWS_PER_UNIT * count)
-    sample = rows[rng.choice(len(rows), min(size, len(rows)), replace=False)]
+    sample = sample_of(rows, size, rng)
     errors = np.full(len(sample), np.inf, np.float32)
     outcomes, totals = np.empty((len(sample), WIDTH), np.float32), np.empty(WIDTH, np.float32)
     chosen, candidates = [], np.zeros(1, np.intp)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from algorithms.core.balls import nearest_in_balls
 from algorithms.core.search import nearest_rows
+from algorithms.maps.balls import nearest_in_balls
 from tests.algorithms.prepared import frozen
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algorithms.core.lanes import WIDTH
-from algorithms.core.lattice import Tiling, blocks_near, graph_lattice, next_block, regular_lattice
+from algorithms.maps.lattice import Tiling, blocks_near, graph_lattice, next_block, regular_lattice
 from tests.algorithms.lattices import distances
 
 SHAPES = [

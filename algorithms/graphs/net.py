@@ -8,7 +8,6 @@ import numpy as np
 from algorithms.core.algorithm import P
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.compiled import kernel, unrolled
-from algorithms.core.graph import Graph, age_of, crowded, degree, join, neighbour, new_graph, part
 from algorithms.core.lanes import WIDTH
 from algorithms.core.recorder import Note, Recorder, must_stop, new_recorder, note, recording
 from algorithms.core.resizable import Resizable
@@ -32,11 +31,12 @@ from algorithms.core.units import (
     Units,
     crown,
     dismiss,
-    enlist,
+    enlist_at,
     move_towards,
     name_runner_up,
     new_units,
 )
+from algorithms.graphs.graph import Graph, age_of, crowded, degree, join, neighbour, new_graph, part
 
 
 class Net(NamedTuple):
@@ -88,8 +88,7 @@ class Networked(Resizable[P]):
     def _settle(self, position: Floats) -> tuple[int, int]:
         """Add a unit. Returns its slot and that of the unit nearest to it."""
         closest = int(nearest_rows(self.units.codebook().weights, position[None]).winners[0])
-        slot = enlist(self.units, new_recorder())
-        self.units.weights[:, slot] = position
+        slot = enlist_at(self.units, position, new_recorder())
         graft(self.net.tree, self.units.weights, slot, closest)
         return slot, closest
 
@@ -103,12 +102,8 @@ class Networked(Resizable[P]):
             self.state = self.state._replace(net=self.net._replace(tree=plant(weights, count)))
 
     def _take(self, signals: Floats | None, recorder: Recorder) -> int:
-        taken = super()._take(
-            None if signals is None else foresee(self.net.tree, signals), recorder
-        )
-        if taken == 0:
-            self._repack()
-        return taken
+        foreseen = None if signals is None else foresee(self.net.tree, signals)
+        return super()._take(foreseen, recorder)
 
 
 @kernel

@@ -5,55 +5,19 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from algorithms.core.algorithm import RuleParameters
-from algorithms.core.arrays import Floats, record
+from algorithms.core.algorithm import Data
+from algorithms.core.arrays import Floats, record, sample_of
 from algorithms.core.compiled import kernel
-from algorithms.core.graph import degree, join, neighbour
-from algorithms.core.limits import MAX_UNITS
-from algorithms.core.net import Net, Networked, link, new_net, remove, unlink
 from algorithms.core.parameters import parameter
 from algorithms.core.recorder import Event, Note, Recorder, note
+from algorithms.core.resizable import SizeParameters, units_for
 from algorithms.core.search import nearest_rows
 from algorithms.core.tree import graft
 from algorithms.core.units import VACANT, Start, enlist, first_weights
+from algorithms.graphs.graph import degree, join, neighbour
+from algorithms.graphs.net import Net, Networked, link, new_net, remove, unlink
 
 SHED_EVERY = 20  # signals between removals of surplus units, in a rule with no rhythm of its own
-
-
-def unit_limit(default: int) -> int:
-    """Declare `max_units` with a rule's own default."""
-    return parameter(
-        default,
-        "Growth stops at this many units. If there are more, the youngest leave one by one.",
-        2,
-        MAX_UNITS,
-        slider=(2, 10_000),
-        log=True,
-        label="Most units",
-        symbol="K_max",
-        group="Growth",
-    )
-
-
-def neighbours_share(default: float) -> float:
-    """Declare `neighbour_rate` with a rule's own default."""
-    return parameter(
-        default,
-        "How far the winner's neighbours in the graph move towards the signal.",
-        0,
-        1,
-        slider=(0.00001, 0.2),
-        log=True,
-        symbol="ε_n",
-        group="Learning",
-    )
-
-
-class SizeParameters(RuleParameters):
-    max_units: int = unit_limit(100)
-    grow: bool = parameter(
-        True, "Switch this off to freeze growth while the units go on learning.", group="Growth"
-    )
 
 
 class GrowthParameters(SizeParameters):
@@ -67,7 +31,16 @@ class GrowthParameters(SizeParameters):
         symbol="ε_b",
         group="Learning",
     )
-    neighbour_rate: float = neighbours_share(0.006)
+    neighbour_rate: float = parameter(
+        0.006,
+        "How far the winner's neighbours in the graph move towards the signal.",
+        0,
+        1,
+        slider=(0.00001, 0.2),
+        log=True,
+        symbol="ε_n",
+        group="Learning",
+    )
     max_age: int = parameter(
         50,
         "An edge is deleted once its units have won more often than this without renewing it.",
@@ -80,6 +53,21 @@ class GrowthParameters(SizeParameters):
         unit="wins",
         group="Learning",
     )
+
+
+def covering_radius(data: Data, units: int) -> float:
+    """A radius within which this many well-placed units cover nearly all of the data.
+
+    It is measured, because it differs a hundredfold between a curve and a table of many columns.
+    """
+    rng = np.random.default_rng(0)
+    rows = sample_of(data.rows, 2000, rng)
+    centres = first_weights(Start.DATA, units_for(data, units), Data(rows), rng)
+    for _ in range(5):
+        winners = nearest_rows(centres, rows).winners
+        centres = np.stack([rows[winners == unit].mean(axis=0) for unit in np.unique(winners)])
+    gaps = rows - centres[nearest_rows(centres, rows).winners]
+    return max(0.005, float(f"{np.quantile(np.linalg.norm(gaps, axis=1), 0.97):.2g}"))
 
 
 G = TypeVar("G", bound=SizeParameters)
@@ -122,11 +110,6 @@ def due(growth: Any, every: int) -> bool:
     """Count a signal, and say whether it is the last of `every`."""
     growth.waited = growth.waited + 1 if growth.waited + 1 < every else 0
     return bool(growth.waited == 0)
-
-
-@kernel
-def may_grow(net: Net, rule: SizeParameters) -> bool:
-    return bool(rule.grow and net.units.status.alive < rule.max_units)
 
 
 @kernel

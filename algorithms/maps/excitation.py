@@ -11,8 +11,8 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import kernel
 from algorithms.core.lanes import WIDTH, Lanes, bits, choose, lane_numbers, load, spread, store
-from algorithms.core.lattice import Geometry, LatticeMetric, shorter_way, squared_distances
-from algorithms.core.neighbourhood import Neighbourhood, reach, strength
+from algorithms.maps.lattice import Geometry, LatticeMetric, shorter_way, squared_distances
+from algorithms.maps.neighbourhood import Neighbourhood, reach, strength
 
 FAINTEST = 8e-7  # a Gaussian's strength at its `reach`
 

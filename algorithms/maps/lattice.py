@@ -19,9 +19,9 @@ from algorithms.core.compiled import kernel
 from algorithms.core.lanes import WIDTH, Lanes, greater, lesser, load, magnitude
 from algorithms.core.parameters import Choice
 from algorithms.core.scan import by_feature
+from algorithms.core.snapshot import HEXAGON_ROW
 
 MAX_GRAPH_UNITS = 4000  # a given graph keeps a table of all its distances: 64 MB at this size
-HEXAGON_ROW = math.sqrt(3) / 2
 
 
 class Tiling(Choice):
