@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from simulator.app.player import Player, Update
 from simulator.app.widgets import chip, column, label, row
 from simulator.engine.playback import Playback
-from simulator.readouts.formula import INK, typeset
+from simulator.readouts.formula import typeset
+from simulator.views.canvas import draw_formula
 from simulator.views.theme import Theme
 
 MOST_PHASES = 12
@@ -25,16 +25,9 @@ class FormulaView(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.latex:
-            return
-        drawing = QSvgRenderer(
-            QByteArray(typeset(self.latex).replace(INK, self.theme.text).encode())
-        )
-        size = drawing.viewBoxF().size()
-        size *= min(1, self.width() / size.width(), self.height() / size.height())
-        with QPainter(self) as painter:
-            top = (self.height() - size.height()) / 2
-            drawing.render(painter, QRectF(0, top, size.width(), size.height()))
+        if self.latex:
+            with QPainter(self) as painter:
+                draw_formula(painter, QRectF(self.rect()), typeset(self.latex), self.theme.text)
 
 
 class FittedLine(QLabel):

@@ -1,5 +1,7 @@
 """Asks what to export for a slide or a paper, and how large."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -11,16 +13,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from simulator.app.widgets import label, row
-from simulator.export.film import MOST_SECONDS
-from simulator.export.picture import LONGEST, NARROWEST
+from algorithms.core.errors import InputError
+from simulator.app.widgets import label
+from simulator.engine.status import Status
+from simulator.export.film import MOST_SECONDS, check_stretch
+from simulator.export.formats import LONGEST, NARROWEST, check_size
+from simulator.export.order import Order, read_steps
+from simulator.export.shot import Shot
 
 PICTURE, STRIP, FILM = "A picture of this step", "A strip of steps", "A film"
 
 
 class ExportDialog(QDialog):
-    def __init__(self, window: QWidget, size: tuple[int, int], time: int, span: int) -> None:
+    def __init__(self, window: QWidget, shot: Shot, status: Status) -> None:
         super().__init__(window)
+        self._shot, size, time, span = shot, shot.size, status.moment.time, status.span
         self.setWindowTitle("Export for slides and papers")
         self.kind = QComboBox()
         self.kind.addItems([PICTURE, STRIP, FILM])
@@ -32,11 +39,15 @@ class ExportDialog(QDialog):
         self.steps = QLineEdit(" ".join(map(str, sorted({0, span // 100, span // 10, span}))))
         self.steps.setToolTip("The steps, with spaces between them")
         # Steps outgrow the 32 bits of a QSpinBox.
-        self.first, self.last = (QDoubleSpinBox(decimals=0, maximum=max(span, time)) for _ in size)
-        self.last.setValue(span)
+        self.first, self.last = (
+            QDoubleSpinBox(decimals=0, maximum=max(span, time + 1)) for _ in size
+        )
+        # While a step is being explained, a film is of that step.
+        self.first.setValue(time if status.phases else 0)
+        self.last.setValue(time + 1 if status.phases else span)
         self.seconds = QSpinBox(maximum=MOST_SECONDS, suffix=" s")
         self.seconds.setSpecialValueText("At the scene's pace")
-        self.pixels = label(style="muted")
+        self.pixels = label(style="muted", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save = buttons.addButton("Save as…", QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
@@ -55,27 +66,27 @@ class ExportDialog(QDialog):
         ):
             field.setMinimumWidth(220)
             form.addRow(name, field)
-        form.addRow(row(self.pixels, None, buttons))
+        form.addRow(self.pixels)
+        form.addRow(buttons)
         self.kind.currentTextChanged.connect(self._offer)
         self.steps.textChanged.connect(self._count)
-        for number in (self.across, self.down, self.scale):
+        for number in (self.across, self.down, self.scale, self.first, self.last):
             number.valueChanged.connect(self._count)
         self._offer(PICTURE)
 
     @property
-    def whole(self) -> tuple[int, int]:
-        """The size before scaling. Each step of a strip has the width that was given."""
-        steps = self.steps.text().replace(",", " ").split()
-        columns = max(len(steps), 1) if self.kind.currentText() == STRIP else 1
-        return self.across.value() * columns, self.down.value()
-
-    @property
-    def options(self) -> list[str]:
-        """Those of `selforg render` that choose the steps."""
-        if self.kind.currentText() == STRIP:
-            return [f"--strip={self.steps.text()}"]
-        length = [f"--seconds={self.seconds.value()}"] if self.seconds.value() else []
-        return [f"--from={self.first.value():.0f}", f"--until={self.last.value():.0f}", *length]
+    def order(self) -> Order:
+        """Each step of a strip has the width that was given."""
+        kind = self.kind.currentText()
+        steps = read_steps(self.steps.text()) if kind == STRIP else []
+        size = self.across.value() * max(len(steps), 1), self.down.value()
+        shot = replace(self._shot, size=size, scale=self.scale.value())
+        check_size(shot)
+        if kind != FILM:
+            return Order(shot, steps=steps)
+        first, last = round(self.first.value()), round(self.last.value())
+        check_stretch(first, last)
+        return Order(shot, last, first=first, seconds=self.seconds.value() or None)
 
     def _offer(self, kind: str) -> None:
         self._form.setRowVisible(self.steps, kind == STRIP)
@@ -85,5 +96,10 @@ class ExportDialog(QDialog):
         self._count()
 
     def _count(self) -> None:
-        width, height = (round(side * self.scale.value()) for side in self.whole)
-        self.pixels.setText(f"{width:,} × {height:,} pixels")
+        """Say how large it will be, or else what is wrong, before a name is chosen."""
+        try:
+            self.pixels.setText("{:,} × {:,} pixels".format(*self.order.shot.pixels))
+            self.save.setEnabled(True)
+        except InputError as error:
+            self.pixels.setText(str(error))
+            self.save.setEnabled(False)

@@ -14,7 +14,7 @@ from simulator.engine.playback import Playback
 from simulator.engine.scene_file import save_scene
 from simulator.engine.script import as_python
 from simulator.engine.writers import WRITERS
-from simulator.export.picture import PICTURES
+from simulator.export.formats import PICTURES
 from simulator.readouts.readout import Look
 from simulator.saving import spare, write_whole
 

@@ -11,13 +11,21 @@ from PySide6.QtGui import QGuiApplication
 from algorithms.core.errors import InputError
 from simulator.app.chooser import Chooser
 from simulator.app.export_dialog import FILM, PICTURE, ExportDialog
+from simulator.app.gauge import Gauge
 from simulator.app.learner import describe
 from simulator.app.loader import Loader
 from simulator.app.player import Update
-from simulator.app.replay import replay
-from simulator.engine.playback import Playback
-from simulator.export.picture import Painting, as_image, picture_writer, still
-from simulator.export.tableau import CURVES_HEIGHT, LOWEST_WITH_CURVES, Shot
+from simulator.engine.scene import Scene
+from simulator.engine.scene_file import save_scene
+from simulator.export.apart import Maker, make_apart, workshop
+from simulator.export.formats import as_image, check_size, keeps_shapes, save_picture
+from simulator.export.order import Order
+from simulator.export.phase_card import Told
+from simulator.export.picture import still
+from simulator.export.shot import Shot
+from simulator.export.sketch import Sketch
+from simulator.export.tableau import height_round
+from simulator.plugins.loading import sources_here
 from simulator.readouts.view import CURVES
 from simulator.saving import spare
 
@@ -29,81 +37,107 @@ FILMS = ("Looping film (*.gif)", "Video (*.mp4)")
 USUAL_SCALE = 2  # sharp on a slide
 
 
+class Loaders:
+    """Several errands at once, so that a picture need not wait for a film. One is on show."""
+
+    def __init__(self) -> None:
+        self._all: list[Loader] = []
+
+    @property
+    def gauge(self) -> Gauge | None:
+        return next((loader.gauge for loader in reversed(self._all) if loader.gauge), None)
+
+    def idle(self) -> Loader:
+        if all(loader.gauge for loader in self._all):
+            self._all.append(Loader())
+        return next(loader for loader in self._all if not loader.gauge)
+
+    def cancel(self) -> None:
+        if shown := self.gauge:
+            next(loader for loader in self._all if loader.gauge is shown).cancel()
+
+    def tick(self) -> None:
+        for loader in self._all:
+            loader.tick()
+
+    def close(self) -> None:
+        for loader in self._all:
+            loader.close()
+
+
 class Pictures:
     def __init__(self, window: "Window", chooser: Chooser) -> None:
         self._window, self._chooser = window, chooser
-        self.loader = Loader()  # waits for a strip or a film
+        self.loader = Loaders()
 
     def copy(self) -> None:
         if (shown := self._window.shown) is not None:
             shot = self._shot(shown)
-            QGuiApplication.clipboard().setImage(as_image(_still(shown, shot), shot))
+            QGuiApplication.clipboard().setImage(as_image(_sketch(shown, shot), shot))
             self._window.notice.say("Copied the picture.")
 
     def saver(self, shown: Update) -> Callable[[Path], None]:
         """Saves what is on screen now, however far the run goes while a name is chosen."""
-        shot = self._shot(shown)
-        return lambda path: self._save(shown, shot, path)
+        return partial(self._save, shown, self._shot(shown), None)
 
     def ask(self) -> None:
         if (shown := self._window.shown) is None:
             return
-        usual, status = self._shot(shown), shown.status
-        dialog = ExportDialog(self._window, usual.size, status.moment.time, status.span)
+        usual, steered = self._shot(shown), self._window.stage.board.steered
+        dialog = ExportDialog(self._window, usual, shown.status)
 
         def accepted() -> None:
-            kind = dialog.kind.currentText()
-            shot = replace(usual, size=dialog.whole, scale=dialog.scale.value())
-            options = None if kind == PICTURE else dialog.options
-            self._chooser.ask_new(
-                kind,
-                ";;".join(FILMS if kind == FILM else STILLS),
-                lambda path, _: self._save(shown, shot, path, options),
-            )
+            kind, order = dialog.kind.currentText(), dialog.order
+            if kind == FILM and not steered:  # the camera then fits and sways, as it does here
+                order = replace(order, shot=replace(order.shot, camera=None))
+            save = partial(self._save, shown, order.shot, None if kind == PICTURE else order)
+            kinds = ";;".join(FILMS if kind == FILM else STILLS)
+            self._chooser.ask_new(kind, kinds, lambda path, _: save(path))
 
         dialog.accepted.connect(accepted)
         self._chooser.run(dialog)
 
     def _shot(self, shown: Update) -> Shot:
         """One in which the views have the size that they have on screen."""
-        board = self._window.stage.board
-        height = board.height()
-        if CURVES in shown.status.moment.scene.view.panes:
-            height = max(height + CURVES_HEIGHT, LOWEST_WITH_CURVES)
-        size = board.width(), height
-        return Shot(size, board.theme, USUAL_SCALE, board.camera, shown.status.focus)
+        board, status = self._window.stage.board, shown.status
+        curves = CURVES in status.moment.scene.view.panes
+        size = board.width(), height_round(board.height(), curves, bool(status.phases))
+        return Shot(size, board.theme, USUAL_SCALE, board.camera, status.focus)
 
-    def _save(
-        self, shown: Update, shot: Shot, path: Path, options: list[str] | None = None
-    ) -> None:
-        """With the `options` of `selforg render`, the run is replayed."""
-        scene = shown.status.moment.scene
+    def _save(self, shown: Update, shot: Shot, order: Order | None, path: Path) -> None:
+        """With an `order` the run is replayed. Without one, what is `shown` is saved."""
+        status = shown.status
         try:
-            spare([*self._chooser.opened, *scene.inputs], path)
-            if options is None:
-                self._write(picture_writer(_still(shown, shot), shot, path), path)
-            elif self.loader.gauge:
-                raise InputError("Another export is being made. Wait for it, or cancel it.")
+            spare([*self._chooser.opened, *status.moment.scene.inputs], path)
+            if order is None:
+                check_size(shot)
+                sketch = _sketch(shown, shot, keeps_shapes(path))
+                work = partial(_make, partial(save_picture, sketch, shot), path)
             else:
-                self.loader.load(
-                    f"Making {path.name}",
-                    partial(replay, scene, shot, options, path),
-                    lambda _: self._window.notice.say(f"Saved {path.name}."),
-                    self._complain,
-                )
+                order.check(path)
+                work = partial(_replay, order, status.uncued, path)
         except InputError as error:
             self._complain(error)
-
-    def _write(self, write: Callable[[], None], path: Path) -> None:
-        def command(playback: Playback) -> None:
-            write()
-            playback.notice = f"Saved {path.name}."
-
-        self._window.player.submit(command)
+            return
+        saved = partial(self._window.notice.say, f"Saved {path.name}.")
+        self.loader.idle().load(f"Making {path.name}", work, lambda _: saved(), self._complain)
 
     def _complain(self, error: Exception) -> None:
         self._window.notice.say(describe(error), alarming=True)
 
 
-def _still(shown: Update, shot: Shot) -> Painting:
-    return still(shown.frame, shot, shown.status.span)
+def _sketch(shown: Update, shot: Shot, shapes: bool = False) -> Sketch:
+    status = shown.status
+    told = Told(status.phases, status.phase) if status.phases else None
+    return still(shown.frame, shot, status.span, told, shapes)
+
+
+def _make(maker: Maker, path: Path) -> None:
+    with workshop(path) as folder:
+        make_apart(maker, folder, path)
+
+
+def _replay(order: Order, scene: Scene, path: Path) -> None:
+    with workshop(path) as folder:
+        save_scene(scene, saved := folder / "scene.toml")
+        make_apart(partial(order.replay, sources_here(), saved), folder, path)

@@ -9,7 +9,7 @@ from pathlib import Path
 from algorithms.core.errors import InputError
 from simulator.app.player import Update
 from simulator.engine import recovery
-from simulator.export.picture import save_image
+from simulator.export.formats import save_image
 from simulator.export.thumbnails import thumbnail
 from simulator.saving import write_whole
 from simulator.views.theme import THEMES

@@ -1,7 +1,5 @@
 """The middle of the window: layers, tools, the picture, and the cards under it."""
 
-import math
-from importlib import import_module
 from time import perf_counter
 
 from PySide6.QtCore import Qt
@@ -17,12 +15,11 @@ from simulator.app.transport import Transport
 from simulator.app.widgets import column, label, row
 from simulator.readouts.view import CURVES
 from simulator.views.board import Board
+from simulator.views.camera import sway
 from simulator.views.curves import Curves
 from simulator.views.theme import Theme
 
 CURVE_SECONDS = 0.1  # curves are redrawn less often than the picture
-SWAY_DEGREES = 16
-SWAY_SECONDS = 14
 
 
 class StageArea(QFrame):
@@ -88,10 +85,6 @@ class StageArea(QFrame):
 
     def tick(self, shown: Update) -> None:
         """What goes on between updates, once for each frame of the screen."""
-        # The colour map takes a quarter of a second to import. That is least felt here, between the
-        # first picture and the first motion. No other thread may do it: PySide sets its types up
-        # lazily, and without a lock.
-        import_module("pyqtgraph")
         self._sway(shown)
         self.sound.tick()
         now, status = perf_counter(), shown.status
@@ -106,6 +99,6 @@ class StageArea(QFrame):
         seconds, self._swayed = min(now - self._swayed, 0.1), now
         wanted = status.playing and status.moment.scene.view.spin and not status.phases
         if wanted and update.frame.stage.solid and not self.board.steered:
-            before, self._swing = self._swing, self._swing + seconds * math.tau / SWAY_SECONDS
-            turn = SWAY_DEGREES * (math.sin(self._swing) - math.sin(before))
+            before, self._swing = self._swing, self._swing + seconds
+            turn = sway(self._swing) - sway(before)
             self.board.look(self.board.camera.orbited(turn, 0), steered=False)

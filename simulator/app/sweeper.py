@@ -11,7 +11,8 @@ from algorithms.core.errors import InputError
 from algorithms.core.limits import MAX_CELLS
 from algorithms.core.threads import on_all_cores
 from simulator.app.learner import describe
-from simulator.engine.sweep import Sweep, strides
+from simulator.engine.strides import strides
+from simulator.engine.sweep import Sweep
 from simulator.plugins.watch import impatience
 from simulator.progress import Cancelled
 from simulator.views.trials import NO_AXIS, Axis, Cell, Trial, attempt

@@ -12,6 +12,7 @@ from simulator.app.widgets import Slider, label, row, tool_button
 from simulator.engine.scene import Scene
 from simulator.readouts.view import FLAT_OUT
 from simulator.views.theme import Theme
+from simulator.views.ticks import short
 
 FASTEST_PACED = 3e6
 
@@ -106,14 +107,14 @@ class Transport(QFrame):
     def show_update(self, update: Update) -> None:
         status, moment = update.status, update.status.moment
         noun = moment.standings[0].step_name
-        count = f"{moment.time:,}" if moment.time < 10**7 else _compact(moment.time)
+        count = f"{moment.time:,}" if moment.time < 10**7 else short(moment.time)
         self.clock.setText(f"{count} {noun.removesuffix('s') if moment.time == 1 else noun}")
         for part in (self.speed, self.pace):
             part.setEnabled(not moment.scene.view.explain)  # phases have a pace of their own
         if update.current:
             self.speed.show_number(status.pace)
             self.pace.setText(
-                "flat out" if status.pace > FASTEST_PACED else f"{_compact(status.pace)}/s"
+                "flat out" if status.pace > FASTEST_PACED else f"{short(status.pace)}/s"
             )
         if not status.seeking and (update.current or status.playing):
             self.timeline.show_run(moment.scene, moment.time, status.span)
@@ -125,10 +126,3 @@ class Transport(QFrame):
     def _pace(self) -> None:
         pace = float(f"{self.speed.number:.2g}")
         self._player.show(pace=FLAT_OUT if pace > FASTEST_PACED else pace, ease=False)
-
-
-def _compact(number: float) -> str:
-    for size, letter, least in ((1e9, "G", 1e9), (1e6, "M", 1e6), (1e3, "k", 1e4)):
-        if number >= least:
-            return f"{number / size:.4g}{letter}"
-    return f"{number:,.4g}"

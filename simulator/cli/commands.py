@@ -5,7 +5,6 @@ import re
 import sys
 from dataclasses import replace
 from pathlib import Path
-from time import perf_counter
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import App, CycloptsError, Parameter
@@ -14,8 +13,6 @@ from algorithms.core.errors import InputError, unknown
 from simulator.cli.options import Files, Options
 from simulator.cli.progress_bar import progress_bar
 from simulator.cli.rendering import Rendering
-from simulator.progress import report
-from simulator.saving import spare
 
 if TYPE_CHECKING:
     from simulator.engine.run import Run
@@ -128,6 +125,7 @@ def run(
         network: Which network's result is saved.
     """
     from algorithms.core.explanation import spell
+    from simulator.engine.strides import play
     from simulator.engine.writers import writer_for
 
     if out is not None:
@@ -140,7 +138,7 @@ def run(
     if out is not None:
         finished.results()[index].writer(out, table)
     with progress_bar():
-        _play(finished, options.until)
+        play(finished, options.until)
     results = finished.results()
     if failure := results[index].failure:
         raise InputError(failure)
@@ -179,17 +177,13 @@ def render(
         scene: A scene file, a bundled scene such as maps/unfolding, or a data file.
         more: Further sounds or pictures, which are mixed with the first.
     """
-    rendering.check()
+    order = rendering.order(options.until)
+    order.check(rendering.out)
     _check_folder(rendering.out)
-    if rendering.steps and options.until is not None:
-        raise InputError("--strip names its own steps, so it cannot have --until.")
-    until = max(rendering.steps, default=options.until)
-    played = _start(_read(options, scene, *more), history=True)
-    spare(played.scene.inputs, rendering.out)
-    played.scene.network_index(rendering.network)
-    with rendering.progress():
-        _play(played, until)
-        rendering.save(played)
+    chosen = _read(options, scene, *more)
+    chosen.network_index(rendering.network)
+    with progress_bar():
+        order.carry_out(_start(chosen, history=True), rendering.out)
 
 
 @app.command
@@ -256,15 +250,6 @@ def _start(scene: "Scene", history: bool) -> "Run":
     for note in scene.data.dataset.notes:
         print(note, file=sys.stderr)
     return Run(scene, history)
-
-
-def _play(played: "Run", until: int | None) -> None:
-    end, steps = played.end if until is None else until, 1
-    while played.time < end and not played.settled:
-        report(played.time / end, "Learning")
-        began = perf_counter()
-        played.advance(min(steps, end - played.time))
-        steps *= 4 if perf_counter() - began < 0.05 else 1
 
 
 def _check_folder(out: Path) -> None:

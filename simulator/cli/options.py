@@ -69,7 +69,7 @@ class Options:
             scene = replace(scene, cues=())
             untold = {"title": "", "notes": "", "view.pace": 0}
             settings = untold | settings | {"algorithm": self.algorithm}
-        return scene.changed(settings)
+        return _unopposed(scene, settings).changed(settings)
 
     def load_plugins(self) -> tuple[list[str], list[str]]:
         """Load the files of --plugin, and return the names of their algorithms and generators."""
@@ -96,6 +96,15 @@ def usual_data(algorithm: str | None) -> str:
         if document["network"][0]["algorithm"] == algorithm and "kind" in document["data"]:
             return str(document["data"]["kind"])
     return "mixed-dimensions"
+
+
+def _unopposed(scene: "Scene", settings: dict[str, Any]) -> "Scene":
+    """What the options say of the view holds throughout, whatever the scene's cues say."""
+    cues = (
+        cue.changed({"view": {k: v for k, v in cue.view.items() if f"view.{k}" not in settings}})
+        for cue in scene.cues
+    )
+    return replace(scene, cues=tuple(cues))
 
 
 def _setting(text: str) -> tuple[str, Any]:

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import replace
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,6 +31,7 @@ TABLES = ("data", "network", "view", "edit", "cue")
 Item = TypeVar("Item")
 
 
+@cache
 def bundled_scenes() -> dict[str, Path]:
     """The scenes that ship with selforg, in order, by names such as "maps/unfolding"."""
     names = (SCENES / "order.txt").read_text(encoding="utf-8").split()

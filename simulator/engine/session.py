@@ -72,7 +72,7 @@ class Session:
     @property
     def performance(self) -> Scene:
         """The scene to save. An empty edit draws it out if it has been played past its end."""
-        scene = self._uncued
+        scene = self.uncued
         if self.time <= self.run.end:
             return scene
         return replace(scene, edits=(*scene.edits, Edit.read({"at": self.time})))
@@ -212,7 +212,7 @@ class Session:
         self._travel(self._redo, self._undo)
 
     @property
-    def _uncued(self) -> Scene:
+    def uncued(self) -> Scene:
         scene = self.run.scene
         return replace(scene, view=scene.view.changed(self._displaced)) if self._cued else scene
 
@@ -266,7 +266,7 @@ class Session:
         self._script, self.goal = script, None
 
     def _memento(self) -> Memento:
-        return Memento(self._uncued, self.time, self._script)
+        return Memento(self.uncued, self.time, self._script)
 
     @contextmanager
     def _undoable(self, gesture: Hashable = None) -> Iterator[None]:

@@ -10,6 +10,7 @@ from algorithms.core.parameters import plain
 from algorithms.registry import algorithms
 from simulator.engine.moment import Moment
 from simulator.engine.playback import Playback
+from simulator.engine.scene import Scene
 
 SHORTEST_SPAN = 16
 
@@ -28,6 +29,7 @@ class Status:
     can_redo: bool
     defaults: Mapping[str, Any]  # of the network in focus, on this data
     objections: Mapping[str, str]  # why other algorithms cannot learn from this data
+    uncued: Scene  # with the view as it is before any cue
     caption: str
     stops: tuple[int, int]  # how many of the clicker's stops have been reached, and of how many
 
@@ -67,6 +69,7 @@ class Reporter:
             session.can_redo,
             known.defaults if known else _defaults(network),
             known.objections if known else _objections(network.data),
+            session.uncued,
             prompter.caption,
             (sum(stop < prompter.passed for stop in prompter.stops), len(prompter.stops)),
         )

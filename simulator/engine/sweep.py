@@ -3,14 +3,13 @@
 import json
 import math
 import pickle
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from itertools import product
 from pathlib import Path
 from threading import Lock
-from time import perf_counter
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -19,11 +18,12 @@ from algorithms.core.threads import thread_count
 from simulator.data.stream import Stream
 from simulator.engine.run import Run
 from simulator.engine.scene import Scene
+from simulator.engine.strides import play
 from simulator.engine.validation import check_edits, within
 from simulator.plugins.loading import adopt, sources_here
+from simulator.progress import listening
 
 MAX_RUNS = 100_000
-STRIDE_SECONDS = 0.03  # a stride that took less than this is followed by a longer one
 
 _unpacking = Lock()  # a worker of a cluster may have several threads
 
@@ -78,12 +78,10 @@ class Sweep:
 
     def outcomes(self, number: int) -> list[Outcome]:
         """Do one run, and report on each of its networks."""
-        with within(_place(self.values(number))):
+        # The progress of one run is not that of the sweep.
+        with within(_place(self.values(number))), listening(lambda *_: None):
             run = Run(self.scene.changed(self.values(number)), history=False)
-            for time in strides(run.end if self.until is None else self.until):
-                run.advance(time - run.time)
-                if run.settled:
-                    break
+            play(run, self.until)
             return [
                 Outcome(
                     each.algorithm,
@@ -150,15 +148,6 @@ class Sweep:
                 raise InputError(
                     f"The cluster at '{address}' failed. {type(error).__name__}: {error}"
                 ) from None
-
-
-def strides(end: int) -> Iterator[int]:
-    """Steps on the way to `end`, so spaced that the caller's work up to each stays brief."""
-    time, stride = 0, 1
-    while time < end:
-        time, began = min(time + stride, end), perf_counter()
-        yield time
-        stride *= 4 if perf_counter() - began < STRIDE_SECONDS else 1
 
 
 def _numbered(number: int, sweep: Sweep) -> tuple[int, list[Outcome]]:

@@ -1,8 +1,9 @@
 """A film of a stretch of a run. It is replayed frame by frame, so none is dropped or kept."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -12,21 +13,28 @@ from PySide6.QtGui import QImage
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from algorithms.core.snapshot import Snapshot
-from simulator.engine.moment import Moment
-from simulator.engine.playback import eased_pace, usual_pace
-from simulator.engine.prompter import last_said, timed_cues
-from simulator.engine.run import Run
+from simulator.engine.playback import PHASE_SECONDS, eased_pace, usual_pace
 from simulator.export.encoders import ENCODERS
-from simulator.export.picture import as_image
-from simulator.export.tableau import Shot, Tableau
+from simulator.export.formats import as_image
+from simulator.export.phase_card import Told
+from simulator.export.picture import told_frame
+from simulator.export.shot import Shot
+from simulator.export.story import Story
+from simulator.export.tableau import Tableau
 from simulator.progress import report
 from simulator.saving import drafting
-from simulator.views.frame import Composer, between
+from simulator.views.camera import SWAY_SECONDS, sway
+from simulator.views.frame import Composer, Frame, between
 
 USUAL_SECONDS = (3, 60)  # the least and the most that a film lasts, unless it is told
 MOST_SECONDS = 3_600
-MOST_FPS = 50  # browsers slow a faster GIF down
-SWAY_DEGREES = 16
+USUAL_FPS, MOST_FPS = 25, 50  # browsers slow a faster GIF down
+MOST_EXPLAINED = 10  # steps; in a longer stretch, no card would stay long enough to be read
+
+
+def check_stretch(first: int, last: int) -> None:
+    if first >= last:
+        raise InputError(f"A film from step {first:,} is empty, since it ends at step {last:,}.")
 
 
 def check_timing(seconds: float | None, fps: int) -> None:
@@ -36,49 +44,83 @@ def check_timing(seconds: float | None, fps: int) -> None:
         raise InputError(f"A film lasts more than 0 and up to 3,600 seconds, not {seconds:g}.")
 
 
-def frame_times(run: Run, first: int, last: int, seconds: float | None, fps: int) -> Floats:
+def frame_times(story: Story, first: int, last: int, seconds: float | None, fps: int) -> Floats:
     """The step of each frame, spaced as when the window plays. Fractions lie between two steps."""
-    if first >= last:
-        raise InputError(f"A film from step {first:,} is empty, since it ends at step {last:,}.")
-    pace = usual_pace(run)
+    check_stretch(first, last)
     steps = first - 1 + np.geomspace(1, last - first + 1, 1_000)
-    paces = [eased_pace(pace, step) if run.scene.view.ease else pace for step in steps[1:]]
+    if _explains(story, first, last):
+        story.run.seek(first)
+        told = story.told(0)
+        paces = [1 / PHASE_SECONDS / (len(told.phases) if told else 1)]
+    else:
+        usual = usual_pace(story.run)
+        views = [(story.view_at(step), step) for step in steps[1:]]
+        paces = [
+            eased_pace(view.pace or usual, step) if view.ease else view.pace or usual
+            for view, step in views
+        ]
     clock = np.cumsum([0, *np.diff(steps) / paces])
     count = max(round((seconds or np.clip(clock[-1], *USUAL_SECONDS)) * fps), 2)
     return np.interp(np.linspace(0, clock[-1], count), clock, steps).round(6)
 
 
-def frames(run: Run, times: Floats, shot: Shot) -> Generator[Image.Image, None, None]:
-    composer, swayed = Composer(), 0.0
-    gliding = np.diff(times).max() < 1  # single steps are seen, as movements
-    earlier: list[Snapshot] = []
-    cues = timed_cues(run)
-    run.seek(math.floor(times[0]))
-    moment = Moment.of(run)
+def frames(story: Story, times: Floats, shot: Shot, fps: int) -> Generator[Image.Image, None, None]:
+    last, swayed = math.ceil(times[-1]), 0.0
+    telling = _explained if _explains(story, math.floor(times[0]), last) else _played
     with Tableau(shot, footer=True) as tableau:
-        for number, time in enumerate(times):
+        for number, (frame, told) in enumerate(telling(story, times, shot.focus)):
             report(number / len(times), "Filming")
-            if (step := math.ceil(time)) > run.time:
-                earlier = [standing.snapshot for standing in moment.standings]
-                run.seek(step)
-                moment = Moment.of(run)
-            snapshots = [standing.snapshot for standing in moment.standings]
-            if gliding and time < step:
-                share = time - step + 1
-                snapshots = [between(*pair, share) for pair in zip(earlier, snapshots, strict=True)]
-            frame = composer.compose(moment, shot.focus, snapshots)
-            caption = last_said([cue for cue in cues if cue.at <= run.time])
-            tableau.show(frame, math.ceil(times[-1]), f"Step {run.time:,}", caption)
-            if frame.stage.solid and run.scene.view.spin and shot.camera is None:
-                # One whole swing, so that the camera is back when the film loops.
-                turn = SWAY_DEGREES * math.sin(math.tau * number / (len(times) - 1))
-                tableau.board.look(tableau.board.camera.orbited(turn - swayed, 0))
+            tableau.show(frame, last, told, f"Step {story.run.time:,}", story.caption)
+            board, view = tableau.board, frame.moment.scene.view
+            if frame.stage.solid and view.spin and not (told or board.steered):
+                turn = _turn(number / (len(times) - 1), len(times) / fps)
+                board.look(board.camera.orbited(turn - swayed, 0), steered=False)
                 swayed = turn
             image = as_image(tableau.paint, shot).convertToFormat(QImage.Format.Format_RGBX8888)
             yield Image.frombytes("RGB", shot.pixels, bytes(image.constBits()), "raw", "RGBX")
 
 
-def save_film(run: Run, times: Floats, shot: Shot, fps: int, path: Path) -> None:
+def save_film(story: Story, times: Floats, shot: Shot, fps: int, path: Path) -> None:
     """In the format that the suffix names, which is one of `ENCODERS`."""
-    with drafting(path) as draft, closing(frames(run, times, shot)) as pictures:
+    with drafting(path) as draft, closing(frames(story, times, shot, fps)) as pictures:
         ENCODERS[path.suffix.lower()](pictures, shot.pixels, fps, draft)
+
+
+def _explains(story: Story, first: int, last: int) -> bool:
+    return story.view_at(first).explain and last - first <= MOST_EXPLAINED
+
+
+def _played(story: Story, times: Floats, focus: int) -> Iterator[tuple[Frame, Told | None]]:
+    run, composer = story.run, Composer()
+    gliding = np.diff(times).max() < 1  # single steps are seen, as movements
+    earlier: list[Snapshot] = []
+    run.seek(math.floor(times[0]))
+    moment = story.moment()
+    for time in times:
+        if (step := math.ceil(time)) > run.time:
+            earlier = [standing.snapshot for standing in moment.standings]
+            run.seek(step)
+            moment = story.moment()
+        snapshots = [standing.snapshot for standing in moment.standings]
+        if gliding and time < step:
+            share = time - step + 1
+            snapshots = [between(*pair, share) for pair in zip(earlier, snapshots, strict=True)]
+        yield composer.compose(moment, focus, snapshots), None
+
+
+def _explained(story: Story, times: Floats, focus: int) -> Iterator[tuple[Frame, Told | None]]:
+    """The phases of a step share its frames."""
+    composer = Composer()
+    within = np.minimum(times, times[-1] - 1e-6)  # the last frame still tells the last step
+    for step, shares in groupby(within, math.floor):
+        story.run.seek(step)
+        moment, told = story.moment(), story.told(focus)
+        for share in shares:
+            told = told and told._replace(place=int((share - step) * len(told.phases)))
+            yield told_frame(composer, moment, focus, told), told
+
+
+def _turn(share: float, seconds: float) -> float:
+    """Whole swings, so that the camera is back when the film loops. A short film's is narrower."""
+    swings = max(round(seconds / SWAY_SECONDS), 1)
+    return min(seconds / SWAY_SECONDS, 1) * sway(share * swings * SWAY_SECONDS)

@@ -1,55 +1,48 @@
-"""Still pictures of a run, as pixels or as shapes, drawn by the same views as the window."""
+"""Still pictures of a run, drawn by the same views as the window."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtGui import QPainter
 
 from algorithms.core.errors import InputError
 from simulator.engine.moment import Moment
-from simulator.engine.run import Run
-from simulator.export.tableau import Shot, Tableau
+from simulator.export.formats import Painting
+from simulator.export.phase_card import Told
+from simulator.export.shot import Shot
+from simulator.export.sketch import Sketch
+from simulator.export.story import Story
+from simulator.export.tableau import Tableau
 from simulator.progress import report
-from simulator.saving import write_whole
-from simulator.views.application import application
 from simulator.views.frame import Composer, Frame
 
-Painting = Callable[[QPainter], None]
 
-PICTURES = (".png", ".svg", ".pdf")
-MAX_PIXELS = 100_000_000
-NARROWEST, LONGEST = 64, 32_000
-DPI = 96  # a unit of length is a CSS pixel
-
-
-def check_size(shot: Shot, columns: int = 1) -> None:
-    width, height = shot.pixels
-    if (
-        min(*shot.size, width, height) < NARROWEST
-        or max(width, height) > LONGEST
-        or width * height > MAX_PIXELS
-    ):
-        raise InputError(
-            "A picture has sides of 64 to 32,000 pixels and at most 100 megapixels, "
-            f"not {width}x{height}."
-        )
-    if shot.lengths[0] < NARROWEST * columns:
-        raise InputError(f"A picture {width} pixels wide has no room for {columns} steps.")
+def still(frame: Frame, shot: Shot, span: int, told: Told | None, shapes: bool) -> Sketch:
+    with Tableau(shot) as tableau:
+        tableau.show(frame, span, told)
+        return tableau.sketch(shapes)
 
 
-def still(frame: Frame, shot: Shot, span: int) -> Painting:
-    def paint(painter: QPainter) -> None:
-        with Tableau(shot) as tableau:
-            tableau.show(frame, span)
-            tableau.paint(painter)
+def last_step(story: Story, shot: Shot, phase: int | None, shapes: bool) -> Sketch:
+    """The run where it stands. `phase`, counted from 1, explains its next step."""
+    moment = story.moment()
+    told = story.told(shot.focus) if phase is not None or moment.scene.view.explain else None
+    if phase is not None:
+        if told is None:
+            raise InputError(f"The network has stopped at step {moment.time:,}: no phase follows.")
+        if not 1 <= phase <= len(told.phases):
+            raise InputError(f"This step has the phases 1 to {len(told.phases)}, and no {phase}.")
+        told = told._replace(place=phase - 1)
+    return still(told_frame(Composer(), moment, shot.focus, told), shot, moment.time, told, shapes)
 
-    return paint
+
+def told_frame(composer: Composer, moment: Moment, focus: int, told: Told | None) -> Frame:
+    snapshots = [standing.snapshot for standing in moment.standings]
+    if told is not None:
+        snapshots[focus] = told.phase.shown
+    return composer.compose(moment, focus, snapshots, told.phase if told else None)
 
 
-def strip(run: Run, steps: Sequence[int], shot: Shot) -> Painting:
+def strip(story: Story, steps: Sequence[int], shot: Shot) -> Painting:
     """The run at each of `steps`, from left to right and under one camera."""
 
     def paint(painter: QPainter) -> None:
@@ -57,72 +50,10 @@ def strip(run: Run, steps: Sequence[int], shot: Shot) -> Painting:
         with Tableau(shot, len(steps), footer=True) as tableau:
             for place, step in enumerate(steps):
                 report(place / len(steps), "Drawing")
-                run.seek(step)
-                frame = composer.compose(Moment.of(run), shot.focus)
-                tableau.show(frame, max(steps), f"Step {run.time:,}")
+                story.run.seek(step)
+                frame = composer.compose(story.moment(), shot.focus)
+                tableau.show(frame, max(steps), step=f"Step {story.run.time:,}")
                 tableau.paint(painter)
                 painter.translate(tableau.width, 0)
 
     return paint
-
-
-def as_image(painting: Painting, shot: Shot) -> QImage:
-    application(headless=True)
-    image = QImage(*shot.pixels, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(shot.ratio)
-    with QPainter(image) as painter:
-        painting(painter)
-    image.setDevicePixelRatio(1)
-    return image
-
-
-def as_svg(painting: Painting, shot: Shot) -> bytes:
-    application(headless=True)
-    content, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-    generator.setOutputDevice(content)
-    generator.setResolution(DPI)
-    generator.setSize(QSize(*shot.pixels))
-    generator.setViewBox(QRectF(0, 0, *shot.lengths))
-    generator.setTitle("selforg")
-    generator.setDescription("")
-    with QPainter(generator) as painter:
-        painting(painter)
-    return _bytes(content)
-
-
-def as_pdf(painting: Painting, shot: Shot) -> bytes:
-    application(headless=True)
-    content = QBuffer()
-    content.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(content)
-    points = QSizeF(*shot.pixels) * (72 / DPI)
-    exactly = QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", exactly))
-    writer.setPageMargins(QMarginsF())
-    writer.setResolution(DPI)
-    writer.setCreator("selforg")
-    with QPainter(writer) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        painter.scale(shot.ratio, shot.ratio)
-        painting(painter)
-    return _bytes(content)
-
-
-def picture_writer(painting: Painting, shot: Shot, path: Path) -> Callable[[], None]:
-    """Paint now, for the format that the suffix names. Any thread may then do the writing."""
-    check_size(shot)
-    if (suffix := path.suffix.lower()) not in PICTURES:
-        raise InputError(f"A picture is saved as .png, .svg or .pdf, not as '{path.name}'.")
-    if suffix == ".png":
-        return partial(save_image, as_image(painting, shot), path)
-    return partial(write_whole, path, (as_svg if suffix == ".svg" else as_pdf)(painting, shot))
-
-
-def save_image(image: QImage, path: Path) -> None:
-    content = QBuffer()
-    QImageWriter(content, b"png").write(image)
-    write_whole(path, _bytes(content))
-
-
-def _bytes(content: QBuffer) -> bytes:
-    return bytes(content.data().data())

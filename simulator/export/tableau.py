@@ -1,56 +1,34 @@
 """The window's picture without its controls, to be painted on anything."""
 
-from dataclasses import dataclass
 from math import ceil
 from typing import Self
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from simulator.export.phase_card import Told, draw_phase_card
+from simulator.export.shot import Shot
+from simulator.export.sketch import Part, Sketch
 from simulator.readouts.view import CURVES
 from simulator.views.application import application
 from simulator.views.board import Board
-from simulator.views.camera import Camera
-from simulator.views.canvas import elided
+from simulator.views.canvas import Canvas, elided
 from simulator.views.curves import Curves
 from simulator.views.frame import Frame
 from simulator.views.pictured import Pictured
 from simulator.views.style import dress
-from simulator.views.theme import Theme
-from simulator.views.vector import VectorCanvas
+from simulator.views.vector import SHARPNESS, VectorCanvas
 
-USUAL_SIZE = (1280, 720)  # a larger picture is this one, sharper
-CURVES_HEIGHT = 132
-LOWEST_WITH_CURVES = 400
+CURVES_HEIGHT, EXPLAIN_HEIGHT = 132, 160  # of the row of cards
+LOWEST_WITH_CARDS = 400
 FOOTER_HEIGHT = 34
 
 
-@dataclass(frozen=True)
-class Shot:
-    """How a run is pictured."""
-
-    size: tuple[int, int]
-    theme: Theme
-    scale: float | None = None  # multiplies the pixels, and leaves the layout alone
-    camera: Camera | None = None  # without one, everything is fitted in
-    focus: int = 0
-
-    @property
-    def pixels(self) -> tuple[int, int]:
-        width, height = (round(side * (self.scale or 1)) for side in self.size)
-        return width, height
-
-    @property
-    def ratio(self) -> float:
-        """Pixels to a unit of length."""
-        return self.scale or max(min(self.size[0] / USUAL_SIZE[0], self.size[1] / USUAL_SIZE[1]), 1)
-
-    @property
-    def lengths(self) -> tuple[float, float]:
-        if self.scale:
-            return self.size
-        return self.size[0] / self.ratio, self.size[1] / self.ratio
+def height_round(board: int, curves: bool, explaining: bool) -> int:
+    """That of a picture in which the panes are `board` high."""
+    cards = EXPLAIN_HEIGHT if explaining else CURVES_HEIGHT * curves
+    return max(board + cards, LOWEST_WITH_CARDS) if cards else board
 
 
 class Tableau:
@@ -63,20 +41,24 @@ class Tableau:
         self._app, self._shot = application(headless=True), shot
         self.width, self.height = ceil(shot.lengths[0] / columns), ceil(shot.lengths[1])
         self._words = ("", "")
-        self._sheet = sheet = QWidget()
+        self._told: Told | None = None
+        self._roomy = columns == 1 and self.height >= LOWEST_WITH_CARDS
+        self._sheet, self._cards, self._explanation = QWidget(), QWidget(), QWidget()
         self.board, self._curves = Board(shot.theme), Curves(shot.theme)
-        self._plotting = columns == 1 and self.height >= LOWEST_WITH_CURVES
-        dress(sheet, shot.theme)
-        sheet.setFixedSize(self.width, self.height - FOOTER_HEIGHT * footer)
-        self._curves.setFixedHeight(CURVES_HEIGHT)
-        self._curves.setContentsMargins(14, 4, 14, 0 if footer else 10)
-        parts = QVBoxLayout(sheet)
+        dress(self._sheet, shot.theme)
+        self._sheet.setFixedSize(self.width, self.height - FOOTER_HEIGHT * footer)
+        cards, parts = QHBoxLayout(self._cards), QVBoxLayout(self._sheet)
+        cards.setContentsMargins(14, 4, 14, 0 if footer else 10)
+        cards.setSpacing(10)
+        cards.addWidget(self._explanation, 7)
+        cards.addWidget(self._curves, 4)
+        self._curves.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         parts.setContentsMargins(0, 0, 0, 0)
         parts.setSpacing(0)
         parts.addWidget(self.board, 1)
-        parts.addWidget(self._curves)
-        sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        sheet.show()
+        parts.addWidget(self._cards)
+        self._sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self._sheet.show()
 
     def __enter__(self) -> Self:
         return self
@@ -85,25 +67,64 @@ class Tableau:
         self._sheet.deleteLater()
         self._app.sendPostedEvents(self._sheet, QEvent.Type.DeferredDelete)
 
-    def show(self, frame: Frame, span: int, step: str = "", cue: str = "") -> None:
+    def show(
+        self, frame: Frame, span: int, told: Told | None = None, step: str = "", cue: str = ""
+    ) -> None:
         """The curves run to the step `span`, and `step` and `cue` are the footer's words."""
-        self._words = step, cue
+        self._words, self._told, camera = (step, cue), told, self._shot.camera
         self.board.show_frame(frame, self._shot.focus)
-        if self._shot.camera is not None:
-            self.board.look(self._shot.camera)
-        self._curves.setVisible(self._plotting and CURVES in frame.moment.scene.view.panes)
+        if camera is not None and len(camera.size) == len(
+            frame.stage.size
+        ):  # a cue may add an axis
+            self.board.look(camera)
+        plotting = CURVES in frame.moment.scene.view.panes
+        self._curves.setVisible(plotting)
+        self._explanation.setVisible(told is not None)
+        if told is not None:
+            self._explanation.setMinimumWidth(round(sum(width for _, width in told.tabs)) + 20)
+        self._cards.setFixedHeight(CURVES_HEIGHT if told is None else EXPLAIN_HEIGHT)
+        self._cards.setVisible(self._roomy and (plotting or told is not None))
         if self._curves.isVisible():
             self._curves.show_frame(frame, self._shot.focus, span)
-        for _ in range(3):  # a card settles after its row, and a plot after its card
+        for _ in range(4):  # a card settles after its row, and a plot after its card
             self._app.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def paint(self, painter: QPainter) -> None:
-        theme, canvas = self._shot.theme, VectorCanvas(painter, self.width, self.height)
+        """For one picture after another: what has not moved is not drawn again."""
+        self._draw_ground(VectorCanvas(painter, self.width, self.height))
+        for view in self._views:
+            painter.save()
+            painter.translate(self._box(view).topLeft())
+            view.paint(painter)
+            painter.restore()
+
+    def sketch(self, shapes: bool) -> Sketch:
+        """For painting later. `shapes` says whether that will be as SVG or PDF."""
+        ratio = SHARPNESS if shapes else self._shot.ratio
+
+        def noted(view: Pictured) -> Part:
+            box = self._box(view).toRect()
+            return Part.noted((box.x(), box.y()), (box.width(), box.height()), ratio, view.fill)
+
+        ground = Part.noted((0, 0), (self.width, self.height), ratio, self._draw_ground)
+        return Sketch(ground, list(map(noted, self._views)))
+
+    @property
+    def _views(self) -> list[Pictured]:
+        return [view for view in self._sheet.findChildren(Pictured) if view.isVisible()]
+
+    def _box(self, widget: QWidget) -> QRectF:
+        return QRectF(widget.mapTo(self._sheet, QPoint()), widget.size())
+
+    def _draw_ground(self, canvas: Canvas) -> None:
+        """All but the views: the lines between them, the cards and the footer."""
+        theme = self._shot.theme
         canvas.clear(theme.canvas)
-        painter.fillRect(self.board.geometry(), QColor(theme.border))
+        canvas.fill(self._box(self.board), theme.border)
+        if self._told is not None and self._explanation.isVisible():
+            draw_phase_card(canvas, self._box(self._explanation), self._told, theme)
         for card in filter(QWidget.isVisible, self._curves.cards):
-            box = QRectF(card.mapTo(self._sheet, QPoint()), card.size())
-            canvas.card(box, theme.card, theme.border)
+            canvas.card(box := self._box(card), theme.card, theme.border)
             y = box.top() + 17
             used = canvas.text(box.right() - 12, y, card.value.text(), theme.text, 13, True, 1)
             title = elided(card.title.text(), box.width() - used - 32)
@@ -114,8 +135,3 @@ class Tableau:
             canvas.text(14, y, elided(cue, self.width - used - 42, 14), theme.text, 14)
         elif step:
             canvas.text(self.width / 2, y, step, theme.text, 14, anchor=0.5)
-        for view in filter(QWidget.isVisible, self._sheet.findChildren(Pictured)):
-            painter.save()
-            painter.translate(view.mapTo(self._sheet, QPoint()))
-            view.paint(painter)
-            painter.restore()

@@ -9,7 +9,7 @@ from simulator.bundled import thumbnail_path
 from simulator.engine.moment import Moment
 from simulator.engine.run import Run
 from simulator.engine.scene_file import bundled_scenes, load_scene
-from simulator.export.picture import save_image
+from simulator.export.formats import save_image
 from simulator.readouts.view import Layer
 from simulator.views.application import application
 from simulator.views.board import Board

@@ -10,6 +10,12 @@ from simulator.views import raster
 
 MARGIN = 0.07  # of the view's shorter side
 ZOOM_RANGE = (0.15, 2_000)
+SWAY_DEGREES, SWAY_SECONDS = 16, 14
+
+
+def sway(seconds: float) -> float:
+    """The turn of a camera that rocks gently, since depth shows best in motion."""
+    return SWAY_DEGREES * float(np.sin(2 * np.pi * seconds / SWAY_SECONDS))
 
 
 class Lens(NamedTuple):

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtSvg import QSvgRenderer
 
 from algorithms.core.arrays import Floats
+from simulator.readouts.formula import INK
 from simulator.views import raster
 from simulator.views.theme import Colours, font, solid
 
@@ -142,17 +144,34 @@ class Canvas:
     def _write(self, painter: QPainter, start: QPointF, words: str) -> None:
         painter.drawText(start, words)
 
-    def paragraph(self, box: QRectF, words: str, colour: str) -> None:
+    def paragraph(self, box: QRectF, words: str, colour: str, centred: bool = True) -> None:
         with self.painter() as painter:
             painter.setFont(font())
             painter.setPen(QColor(colour))
-            painter.drawText(box, PARAGRAPH, words)
+            painter.drawText(box, PARAGRAPH if centred else Qt.TextFlag.TextWordWrap, words)
+
+    def formula(self, box: QRectF, typeset: str, colour: str) -> None:
+        with self.painter() as painter:
+            draw_formula(painter, box, typeset, colour)
+
+    def fill(self, box: QRectF, colour: str) -> None:
+        with self.painter() as painter:
+            painter.fillRect(box, QColor(colour))
 
     def card(self, box: QRectF, fill: str, border: str) -> None:
         with self.painter() as painter:
             painter.setPen(QPen(QColor(border), 1, Qt.PenStyle.SolidLine))
             painter.setBrush(QColor(fill))
             painter.drawRoundedRect(QRectF(box.toRect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+
+
+def draw_formula(painter: QPainter, box: QRectF, typeset: str, colour: str) -> None:
+    """At the left of `box`, and smaller if it would not fit."""
+    drawing = QSvgRenderer(QByteArray(typeset.replace(INK, colour).encode()))
+    size = drawing.viewBoxF().size()
+    size *= min(1, box.width() / max(size.width(), 1), box.height() / max(size.height(), 1))
+    corner = QPointF(box.left(), box.center().y() - size.height() / 2)
+    drawing.render(painter, QRectF(corner, size))
 
 
 def _single(numbers: Floats) -> Floats:

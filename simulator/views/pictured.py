@@ -1,5 +1,7 @@
 """The base of the widgets that draw on a canvas."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPaintEngine, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -8,6 +10,26 @@ from simulator.views.canvas import Canvas
 from simulator.views.frame import Frame
 from simulator.views.theme import Theme
 from simulator.views.vector import VectorCanvas
+
+
+class Easel:
+    """Gives each painter the canvas that suits it, and keeps the last one for the next time."""
+
+    def __init__(self) -> None:
+        self._canvas = Canvas(1, 1, 1)
+
+    def paint(
+        self, painter: QPainter, width: int, height: int, draw: Callable[[Canvas], None]
+    ) -> None:
+        """Draw in pixels, unless `painter` is one that keeps shapes."""
+        if painter.paintEngine().type() in (QPaintEngine.Type.SVG, QPaintEngine.Type.Pdf):
+            draw(VectorCanvas(painter, width, height))
+            return
+        size = (width, height, painter.deviceTransform().m11())
+        if size != (self._canvas.width, self._canvas.height, self._canvas.ratio):
+            self._canvas = Canvas(*size)
+        draw(self._canvas)
+        painter.drawImage(0, 0, self._canvas.image)
 
 
 class Pictured(QWidget):
@@ -19,7 +41,7 @@ class Pictured(QWidget):
         self.bare = False  # without words, as in a thumbnail
         self.theme = theme
         self.frame: Frame | None = None
-        self._canvas = Canvas(1, 1, 1)
+        self._easel = Easel()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
@@ -30,17 +52,9 @@ class Pictured(QWidget):
             self.paint(painter)
 
     def paint(self, painter: QPainter) -> None:
-        """Draw in pixels, unless `painter` is one that keeps shapes."""
-        if painter.paintEngine().type() in (QPaintEngine.Type.SVG, QPaintEngine.Type.Pdf):
-            self._fill(VectorCanvas(painter, self.width(), self.height()))
-            return
-        size = (self.width(), self.height(), painter.deviceTransform().m11())
-        if size != (self._canvas.width, self._canvas.height, self._canvas.ratio):
-            self._canvas = Canvas(*size)
-        self._fill(self._canvas)
-        painter.drawImage(0, 0, self._canvas.image)
+        self._easel.paint(painter, self.width(), self.height(), self.fill)
 
-    def _fill(self, canvas: Canvas) -> None:
+    def fill(self, canvas: Canvas) -> None:
         if self.frame is None:
             canvas.clear(self.theme.canvas)
         else:

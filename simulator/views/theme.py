@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +34,10 @@ class Theme:
     winner: str
     runner_up: str
     series: tuple[str, ...]  # Okabe and Ito's, which colour-blind people can tell apart
+
+    def __reduce__(self) -> str:
+        """In another process, it is that process's own theme of this name."""
+        return self.name.upper()
 
     def groups(self, numbers: Ints) -> Colours:
         """A colour for each number, such that near numbers differ clearly."""
@@ -125,15 +131,25 @@ def _ramp(theme: Theme, ramp: Ramp) -> Colours:
         return _blend(shares, "black", "white")
     if ramp == "diverging":
         return _blend(shares, theme.accent, theme.panel, theme.winner)
-    import pyqtgraph
-
     places = 0.97 * (1 - shares) if theme is LIGHT else 0.1 + 0.9 * shares
-    return _packed(pyqtgraph.colormap.get("viridis").map(places, "float")[:, :3])
+    return _between(places, _viridis())
+
+
+def _viridis() -> Floats:
+    """From pyqtgraph's table. Importing the package would stall the window for 250 ms."""
+    package = find_spec("pyqtgraph")
+    assert package and package.origin
+    table = Path(package.origin).parent / "colors/maps/viridis.csv"
+    return np.loadtxt(table, comments=";", delimiter=",", encoding="utf-8")
 
 
 def _blend(shares: Floats, *colours: str) -> Colours:
     stops = np.array([solid(colour) >> np.array([16, 8, 0]) & 255 for colour in colours]) / 255
-    places = np.linspace(0, 1, len(colours))
+    return _between(shares, stops)
+
+
+def _between(shares: Floats, stops: Floats) -> Colours:
+    places = np.linspace(0, 1, len(stops))
     return _packed(np.stack([np.interp(shares, places, channel) for channel in stops.T], axis=-1))
 
 

@@ -9,7 +9,7 @@ from algorithms.core.errors import InputError
 from simulator.engine.moment import Moment
 from simulator.engine.run import Run
 from simulator.engine.scene import Scene
-from simulator.engine.sweep import strides
+from simulator.engine.strides import strides
 from simulator.engine.validation import fitting_edits
 from simulator.readouts.measures import measure
 from simulator.readouts.view import SPACE, Layer

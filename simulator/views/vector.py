@@ -50,8 +50,7 @@ class VectorCanvas(Canvas):
             painter.restore()
 
     def clear(self, colour: str) -> None:
-        with self.painter() as painter:
-            painter.fillRect(self._whole, QColor(colour))
+        self.fill(self._whole, colour)
 
     def dots(
         self,
@@ -117,14 +116,15 @@ class VectorCanvas(Canvas):
         else:
             self.tiles(corners[None], colours[None])
 
-    def paragraph(self, box: QRectF, words: str, colour: str) -> None:
+    def paragraph(self, box: QRectF, words: str, colour: str, centred: bool = True) -> None:
         layout, y = QTextLayout(words.replace("\n", "\u2028"), font()), box.top()
         layout.beginLayout()
         while (line := layout.createLine()).isValid():
             line.setLineWidth(box.width())
             part = words[line.textStart() :][: line.textLength()].strip()
             middle = y + line.ascent() - QFontMetricsF(font()).capHeight() / 2
-            self.text(box.center().x(), middle, part, colour, font().pixelSize(), anchor=0.5)
+            x = box.center().x() if centred else box.left()
+            self.text(x, middle, part, colour, font().pixelSize(), anchor=centred / 2)
             y += line.height()
         layout.endLayout()
 

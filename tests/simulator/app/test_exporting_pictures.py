@@ -1,13 +1,17 @@
 """Pictures, strips and films from the window show what is on screen."""
 
+import threading
+
 import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
+from scipy import ndimage
 
 import simulator
 from simulator.app.export_dialog import FILM, PICTURE, STRIP, ExportDialog
+from simulator.export.order import Order
 from simulator.export.tableau import FOOTER_HEIGHT
 from tests.simulator.app.test_window import answer
 
@@ -39,8 +43,8 @@ def export(user, kind, path, **fields):
     answer(user, path)
 
 
-def screen(user):
-    return user.picture()[..., None] >> np.array([16, 8, 0]) & 255
+def screen(user, widget=None):
+    return user.picture(widget)[..., None] >> np.array([16, 8, 0]) & 255
 
 
 def test_a_picture_is_the_screen(user, folder):
@@ -69,14 +73,42 @@ def test_a_strip_is_replayed_with_the_camera_and_theme(user, folder):
     assert [file.name for file in folder.iterdir()] == ["a.png"]
 
 
-def test_a_film_shows_progress_and_can_be_cancelled(user, folder):
+def test_the_explain_card_is_exported(user, folder):
+    user.press("E")
+    user.press("Right")
+    card, board = user.stage.card, user.stage.board
+    export(user, PICTURE, folder / "a.png", scale=1, across=user.stage.width())
+    user.wait(lambda: user.message == "Saved a.png.")
+    shown = screen(user, card)
+    saved = np.array(Image.open(folder / "a.png"))[board.height() + 4 :, 14:]
+    saved = saved[: card.height(), : card.width()]
+    # The places of the ink agree. The letters' hinting differs.
+    ink = [ndimage.uniform_filter(each.mean(axis=2), 9).ravel() for each in (shown, saved)]
+    assert np.corrcoef(ink)[0, 1] > 0.9
+
+
+def test_a_picture_need_not_wait_for_a_film_which_can_be_cancelled(user, folder):
     export(user, FILM, folder / "a.mp4", seconds=600)
-    user.wait(lambda: "filming" in user.window.waiting.text.text())
+    export(user, PICTURE, folder / "b.svg")
+    user.wait(lambda: (folder / "b.svg").exists() and "filming" in user.window.waiting.text.text())
     user.click(user.window.waiting.cancel)
-    user.wait(lambda: not list(folder.iterdir()) and user.window.waiting.isHidden())
+    user.wait(lambda: len(list(folder.iterdir())) == 1 and user.window.waiting.isHidden())
 
 
-def test_a_refusal_reaches_the_window(user, folder):
-    export(user, STRIP, folder / "a.png", steps="early late")
-    user.wait(lambda: user.message.startswith("A strip needs steps"))
-    assert not list(folder.iterdir())
+def test_closing_in_mid_export_leaves_the_old_file_and_no_thread(user, folder):
+    (folder / "a.gif").write_text("earlier")
+    order = Order(user.window.pictures._shot(user.window.shown), seconds=600)
+    user.window.pictures._save(user.window.shown, order.shot, order, folder / "a.gif")
+    user.wait(lambda: len(list(folder.iterdir())) == 2)
+    user.window.close()
+    assert [file.read_text() for file in folder.iterdir()] == ["earlier"]
+    assert not [each for each in threading.enumerate() if each.name.startswith("export")]
+
+
+def test_a_mistake_is_told_before_a_name_is_asked_for(user):
+    user.press("Ctrl+Shift+E")
+    dialog = user.window.findChild(ExportDialog)
+    dialog.kind.setCurrentText(STRIP)
+    dialog.steps.setText("early late")
+    assert dialog.pixels.text().startswith("A strip needs steps") and not dialog.save.isEnabled()
+    dialog.reject()

@@ -1,19 +1,23 @@
 """Exports look like the screen, in pixels and in shapes."""
 
+import json
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
+import pypdfium2
 import pytest
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 import simulator
 from simulator.cli import main
+from simulator.engine.edits import Cue
 from simulator.engine.moment import Moment
-from simulator.export.picture import as_image, as_pdf, as_svg, still
-from simulator.export.tableau import Shot
+from simulator.export.formats import as_image, as_pdf, as_svg
+from simulator.export.picture import still
+from simulator.export.shot import Shot
 from simulator.views import vector
 from simulator.views.frame import Composer
 from simulator.views.pictured import Pictured
@@ -22,7 +26,7 @@ from simulator.views.theme import LIGHT, faded, solid
 pytestmark = pytest.mark.usefixtures("qapp")
 SHOT = Shot((200, 120), LIGHT)
 BLACK = np.array([0xFF000000], np.uint32)
-WAYS = ["1×", "4×", "svg"]
+WAYS = ["1×", "4×", "svg", "pdf"]
 
 
 def rgb(image):
@@ -34,6 +38,9 @@ def seen(painting, way, shot=SHOT):
     """The colours of a painting, and how many pixels it has to a unit of length."""
     scale = 1 if way == "1×" else 4
     shot = replace(shot, scale=scale)
+    if way == "pdf":
+        (page,) = pypdfium2.PdfDocument(as_pdf(painting, shot))
+        return np.array(page.render(96 / 72).to_pil().convert("RGB"), float), scale
     if way != "svg":
         return rgb(as_image(painting, shot)), scale
     image = QImage(*shot.pixels, QImage.Format.Format_RGB32)
@@ -67,7 +74,7 @@ def picture_of(name, step, shot, **view):
     scene = simulator.load_scene(name).changed({f"view.{key}": view[key] for key in view})
     run = simulator.Run(scene)
     run.seek(step)
-    return still(Composer().compose(Moment.of(run)), shot, step)
+    return still(Composer().compose(Moment.of(run)), shot, step, None, False)
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -131,10 +138,11 @@ def test_a_whole_picture_is_the_same_each_way(name, view):
         colours, scale = seen(painting, way, shot)
         return colours.reshape(105, 4 * scale, 160, 4 * scale, 3).mean(axis=(1, 3))
 
-    screen, large, shapes = map(blocks, WAYS)
+    screen, large, *shapes = map(blocks, WAYS)
     assert np.abs(screen - np.roll(screen, 1, axis=1)).mean() > 1  # a slip of one block would tell
-    assert np.abs(screen - large).mean() < 1 and np.abs(large - shapes).mean() < 1
-    assert np.abs(large - shapes).max() < 50
+    assert np.abs(screen - large).mean() < 1
+    for each in shapes:
+        assert np.abs(large - each).mean() < 1 and np.abs(large - each).max() < 50
 
 
 def test_svg_and_pdf_hold_shapes_and_no_pixels():
@@ -160,3 +168,27 @@ def test_a_strip_shows_each_step_in_the_order_given(tmp_path):
     assert early.shape == (400, 400, 3)
     assert np.array_equal(early, again) and not np.array_equal(early, late)
     assert np.array_equal(late, panels("100,9000")[1])
+
+
+def rendered(tmp_path, line):
+    main(["render", *line.split(), "--size", "760x520", "--out", str(tmp_path / "a.png")])
+    return rgb(QImage(tmp_path / "a.png"))
+
+
+def test_a_picture_has_the_cues_view_unless_the_options_name_another(tmp_path):
+    scene = simulator.load_scene("maps/unfolding")
+    cued = replace(scene, cues=(Cue(at=20, view={"layers": ["units"]}),))
+    simulator.save_scene(cued, path := tmp_path / "cued.toml")
+    early, late = (rendered(tmp_path, f"maps/unfolding --until {step}") for step in (19, 20))
+    assert np.array_equal(rendered(tmp_path, f"{path} --until 19"), early)
+    assert not np.array_equal(rendered(tmp_path, f"{path} --until 20"), late)
+    layers = json.dumps(scene.view.table()["layers"], separators=(",", ":"))
+    assert np.array_equal(rendered(tmp_path, f"{path} --until 20 --set view.layers={layers}"), late)
+
+
+def test_a_phase_is_pictured_with_its_card(tmp_path):
+    first, second = (rendered(tmp_path, f"maps/unfolding --until 9 --phase {n}") for n in (1, 2))
+    assert not np.array_equal(first[:360], second[:360])
+    assert not np.array_equal(first[360:, :400], second[360:, :400])
+    explaining = rendered(tmp_path, "maps/unfolding --until 9 --set view.explain=true")
+    assert np.array_equal(explaining, first)
