@@ -240,6 +240,7 @@ def test_the_picture_and_the_result_can_be_exported(open_window, tmp_path):
         user.click(user.window.header.buttons["export"])
         answer(user, tmp_path / name)
     with_curves = user.stage.board.size() + QSize(0, CURVES_HEIGHT)
+    user.wait((tmp_path / "a.png").exists)
     assert QImage(str(tmp_path / "a.png")).size() == with_curves * 2
     assert np.array_equal(np.load(tmp_path / "a.npz")["weights"], user.weights)
 
