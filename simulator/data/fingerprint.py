@@ -1,11 +1,16 @@
 """Telling whether the data files of a saved scene are still the same."""
 
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
+from threading import Event
 from typing import Any
 from zlib import crc32
 
 from algorithms.core.errors import InputError
 from simulator.data.readers import reading
+from simulator.progress import Cancelled, listening, report
 
 ANY = "any"  # in place of a fingerprint, it lets the file be what it is
 
@@ -43,10 +48,31 @@ def fingerprint(files: list[Path], expected: str = "") -> str:
     return " ".join(found)
 
 
+@contextmanager
+def fingerprinting(files: list[Path]) -> Iterator[Callable[[], str]]:
+    """A way to wait for the fingerprint, which is taken meanwhile and given up at the end."""
+    is_over = Event()
+
+    def heed(share: float, what: str) -> None:
+        if is_over.is_set():
+            raise Cancelled
+
+    def take() -> str:
+        with listening(heed):
+            return fingerprint(files)
+
+    with ThreadPoolExecutor(1, "fingerprint") as thread:
+        try:
+            yield thread.submit(take).result
+        finally:
+            is_over.set()
+
+
 def _checksum(path: Path) -> str:
     """The size and the CRC-32, which notices an accident and costs next to nothing."""
     size = checksum = 0
     with reading(path), path.open("rb") as file:
         while block := file.read(2**20):
+            report(0, "Checking the file")
             size, checksum = size + len(block), crc32(block, checksum)
     return f"{size}-{checksum:08x}"

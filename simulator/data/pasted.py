@@ -10,6 +10,7 @@ from simulator.data.dataset import Dataset, check_rows
 from simulator.data.packed import pack, unpack
 from simulator.data.readers.options import Options
 from simulator.data.readers.table import read_table
+from simulator.data.readers.text import Text
 from simulator.data.source import Source, setting
 
 
@@ -30,7 +31,7 @@ class Pasted(Options, Source):
 
     def dataset(self) -> Dataset:
         try:
-            dataset = read_table(unpack(self.cells).tobytes().decode(errors="replace"), self)
+            dataset = read_table(Text.of(unpack(self.cells).tobytes()), self)
             check_rows(dataset.rows)
         except InputError as error:
             raise InputError(f"{self.title}: {error}") from None

@@ -13,7 +13,7 @@ from algorithms.core.parameters import Declaration, Parameters, plain
 from simulator.data.dataset import Dataset
 from simulator.data.density import Density
 from simulator.data.file import File, file_kind
-from simulator.data.fingerprint import fingerprint
+from simulator.data.fingerprint import ANY, fingerprint, fingerprinting
 from simulator.data.flow import Flow
 from simulator.data.generators import generators
 from simulator.data.mixed_files import MixedFiles
@@ -40,11 +40,14 @@ class Supply:
 
     @cached_property
     def untouched(self) -> Dataset:
-        # Unless a scene expects a certain file, the reader comes first, as it may refuse at once.
-        checked = self.fingerprint and fingerprint(self.files, self.fingerprint)
-        dataset = self.source.dataset()
-        if self.files:
-            dataset = replace(dataset, fingerprint=checked or fingerprint(self.files))
+        if not self.files:
+            dataset = self.source.dataset()
+        elif self._is_file_in_doubt():
+            checked = fingerprint(self.files, self.fingerprint)
+            dataset = replace(self.source.dataset(), fingerprint=checked)
+        else:  # the reader need not wait, and may refuse a huge file at once
+            with fingerprinting(self.files) as taken:
+                dataset = replace(self.source.dataset(), fingerprint=taken())
         is_set = "mixing" in self.source.declarations()
         return replace(dataset, mixing_is_set=True) if is_set else dataset
 
@@ -128,6 +131,11 @@ class Supply:
         supply = self._variant(touches=(*self.touches, touch))
         vars(supply)["dataset"] = dataset
         return supply
+
+    def _is_file_in_doubt(self) -> bool:
+        """Whether a scene names a file that is gone, or expects certain contents."""
+        is_gone = not all(file.exists() for file in self.files)
+        return bool(self.fingerprint) and (is_gone or set(self.fingerprint.split()) != {ANY})
 
     def _variant(self, **parts: Any) -> Self:
         """A supply with other parts, which takes over the datasets that still hold."""

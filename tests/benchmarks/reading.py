@@ -1,9 +1,8 @@
 """How long a table of a million rows by ten takes to load, beside pandas on the same file."""
 
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 
 import numpy as np
 import pandas as pd
@@ -26,9 +25,10 @@ def forms():
 
 
 def seconds(work, *arguments, **options):
-    began = perf_counter()
+    """On the clock, and of all cores together."""
+    began = np.array([perf_counter(), process_time()])
     work(*arguments, **options)
-    return perf_counter() - began
+    return np.array([perf_counter(), process_time()]) - began
 
 
 def load(path):
@@ -36,7 +36,10 @@ def load(path):
 
 
 def table():
-    lines = ["| CSV, 1,000,000 × 10 | selforg | pandas | Ratio | Target |", "|---|--:|--:|--:|--:|"]
+    lines = [
+        "| CSV, 1,000,000 × 10 | selforg | pandas | Ratio | Ratio in CPU time | Target |",
+        "|---|--:|--:|--:|--:|--:|",
+    ]
     with TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         for name, frame, dialect in forms():
@@ -44,6 +47,7 @@ def table():
             races = [
                 (seconds(load, path), seconds(pd.read_csv, path, **dialect)) for _ in range(REPEATS)
             ]
-            ours, theirs = map(median, zip(*races, strict=True))
-            lines.append(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.1f} | 2 |")
+            (ours, our_cpu), (theirs, their_cpu) = np.median(races, axis=0)
+            ratios = f"{ours / theirs:.1f} | {our_cpu / their_cpu:.1f}"
+            lines.append(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {ratios} | 2 |")
     return "\n".join(lines)

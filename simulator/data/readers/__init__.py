@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from stat import S_ISREG
-from unicodedata import normalize
 
 import numpy as np
 
@@ -18,26 +18,36 @@ from simulator.data.readers.frame import read_npy
 from simulator.data.readers.options import Options
 from simulator.data.readers.picture import PICTURES
 from simulator.data.readers.shape import MESHES, read_mesh, read_xyz
-from simulator.data.readers.size import HEAD, check_count, contents, may_pass_limit
+from simulator.data.readers.size import HEAD, check_count, may_pass_limit
 from simulator.data.readers.som_pak import read_lrn
 from simulator.data.readers.sound import SOUNDS, read_sound
 from simulator.data.readers.table import measure_table, read_table
+from simulator.data.readers.text import Text
 from simulator.data.readers.tsplib import read_tour, read_tsplib
 from simulator.data.readers.workbook import WORKBOOKS, read_workbook
 
 Reader = Callable[[Path, Options], Dataset]
 
 
-def _of_text(read: Callable[[str, Options], Dataset]) -> Reader:
-    return lambda path, options: read(_text(path, options), options)
+def _read_rows(read: Callable[[Text, Options], Dataset], path: Path, options: Options) -> Dataset:
+    """A text that has a row in each line."""
+    if may_pass_limit(path):
+        with path.open("rb") as file:
+            head = Text.of(file.read(HEAD)).rest()
+        # The second half is past any declarations.
+        rows = re.split(r"[\r\n]", head[len(head) // 2 :], maxsplit=1)[-1]
+        width = measure_table(rows if rows.strip() else head, options)[1]
+        check_count(path, width, b"\n" if "\n" in head else b"\r")
+    with path.open("rb") as file:
+        return read(Text(file), options)
 
 
 def _read_table(path: Path, options: Options) -> Dataset:
     """Benchmarks of clustering keep the labels of NAME.data in NAME.labels0."""
-    dataset, beside = read_table(_text(path, options), options), path.with_suffix(".labels0")
+    dataset, beside = _read_rows(read_table, path, options), path.with_suffix(".labels0")
     if dataset.labels is not None or options.label != "auto" or not beside.is_file():
         return dataset
-    words = _text(beside, options).split()
+    words = _text(beside).split()
     if len(words) != len(dataset.rows) or not all(re.fullmatch("[0-9]{1,9}", w) for w in words):
         return _noted(dataset, f"{beside.name} is left out: it has no class number for each row.")
     dataset = replace(dataset, labels=read_only(np.array(words, np.int64)), label_name="cluster")
@@ -45,13 +55,14 @@ def _read_table(path: Path, options: Options) -> Dataset:
 
 
 def _read_cities(path: Path, options: Options) -> Dataset:
-    dataset, is_named = read_tsplib(_text(path, options), options), options.tour != "auto"
+    check_count(path, 2, b"\n")
+    dataset, is_named = read_tsplib(_text(path)), options.tour != "auto"
     beside = path.parent / options.tour if is_named else path.with_suffix(".opt.tour")
     if options.tour in ("none", "") or not (is_named or beside.exists()):
         return dataset
     try:
         with reading(beside):
-            tour = read_tour(_text(beside, options), len(dataset.rows))
+            tour = read_tour(_text(beside), len(dataset.rows))
     except InputError as error:
         if is_named:
             raise
@@ -62,18 +73,15 @@ def _read_cities(path: Path, options: Options) -> Dataset:
 READERS: dict[str, Reader] = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ""), _read_table),
     **dict.fromkeys(WORKBOOKS, read_workbook),
-    ".arff": _of_text(read_arff),
-    ".lrn": _of_text(read_lrn),
+    ".arff": partial(_read_rows, read_arff),
+    ".lrn": partial(_read_rows, read_lrn),
     ".npy": read_npy,
     ".tsp": _read_cities,
     **dict.fromkeys(MESHES, read_mesh),
-    ".xyz": _of_text(read_xyz),
+    ".xyz": partial(_read_rows, read_xyz),
 }
 RECORDINGS = {**dict.fromkeys(SOUNDS, read_sound), ".edf": read_edf}
 SUFFIXES = (*filter(None, READERS), *PICTURES, *RECORDINGS)
-# The likeliest first. A table has too few words for a guess among all code pages: that takes
-# "°C" for Chinese.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1"]
 
 
 def read_file(path: Path, options: Options) -> Dataset:
@@ -113,22 +121,6 @@ def _noted(dataset: Dataset, note: str) -> Dataset:
     return replace(dataset, notes=(*dataset.notes, note))
 
 
-def _text(path: Path, options: Options) -> str:
-    if may_pass_limit(path):
-        with path.open("rb") as file:
-            head = _decode(file.read(HEAD))
-        # The second half is past any declarations.
-        rows = re.split(r"[\r\n]", head[len(head) // 2 :], maxsplit=1)[-1]
-        width = measure_table(rows if rows.strip() else head, options)[1]
-        check_count(path, width, b"\n" if "\n" in head else b"\r")
-    return _decode(contents(path))
-
-
-def _decode(content: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0)
-    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if text is None or "\0" in str(text):
-        raise InputError("The file is not text. If it is a table, save it as CSV in UTF-8.")
-    return normalize("NFC", str(text))  # or an accent written apart would make another category
+def _text(path: Path) -> str:
+    with path.open("rb") as file:
+        return Text(file).rest()

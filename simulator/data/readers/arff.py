@@ -6,8 +6,10 @@ from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset, check_size
 from simulator.data.readers.blocks import columns_of
 from simulator.data.readers.columns import interpret, is_headed_as_label
-from simulator.data.readers.lines import filled_lines, whole_record
+from simulator.data.readers.cutting import Form
+from simulator.data.readers.lines import Lines, whole_record
 from simulator.data.readers.options import Options
+from simulator.data.readers.text import EDGE, Text
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|[a-z]+)", re.IGNORECASE)
@@ -15,12 +17,37 @@ _TOKEN = re.compile(rf"{_QUOTED}|[,{{}}]|%.*|[^\s,{{}}]+")
 _NUMERIC = ("numeric", "real", "integer")
 
 
-def read_arff(text: str, options: Options) -> Dataset:
-    lines = ((number, line) for number, line in filled_lines(text) if not line.startswith("%"))
-    names, types = [], []
+def read_arff(text: Text, options: Options) -> Dataset:
+    lines = Lines(text, "%")
+    names, types = _attributes(lines)
+    # What a sparse row leaves unsaid is 0, or the first of the categories.
+    unsaid = [" ".join(_groups(kind)[0]) if kind.startswith("{") else "0" for kind in types]
+    words = [at for at, kind in enumerate(types) if kind not in _NUMERIC]
+    if "\n{" in text.peek(EDGE):  # a short file of sparse rows can hold very many cells
+        check_size(text.count(b"{") - sum(kind.startswith("{") for kind in types), len(names))
+    records, blocks = lines.rows(
+        lambda number, line: whole_record(number, _cells(number, line, unsaid), len(names)),
+        lambda first: Form.of(first, ",", len(names), options, words)._replace(quote="'"),
+        signs='{"\\',
+    )
+    columns = columns_of(names, records, options, blocks)
+    for column, kind in zip(columns, types, strict=True):
+        column.declared_words = kind not in _NUMERIC
+        column.left_out = "it holds dates" if kind == "date" else ""
+    # Unless told otherwise, Weka takes the last attribute for the class.
+    if types[-1].startswith("{") and not any(map(is_headed_as_label, columns)):
+        columns[-1].declared_label = True
+    return interpret(columns, options, [])
+
+
+def _attributes(lines: Lines) -> tuple[list[str], list[str]]:
+    """Their names and their types."""
+    names: list[str] = []
+    types: list[str] = []
     for number, line in lines:
         if line.lower().startswith("@data"):
-            break
+            check_size(1, len(names))
+            return names, types
         if line.lower().startswith("@relation"):
             continue
         if not (attribute := _ATTRIBUTE.match(line)):
@@ -30,21 +57,7 @@ def read_arff(text: str, options: Options) -> Dataset:
             raise InputError(f"Line {number:,} has the type '{kind}', which cannot be read.")
         names.append(_unquoted(attribute[1]))
         types.append(kind)
-    else:
-        raise InputError("The file has no line @data.")
-    width = len(names)
-    check_size(max(text.count("\n{"), 1), width)
-    # What a sparse row leaves unsaid is 0, or the first of the categories.
-    unsaid = [" ".join(_groups(kind)[0]) if kind.startswith("{") else "0" for kind in types]
-    records = [whole_record(n, _cells(n, line, unsaid), width) for n, line in lines]
-    columns = columns_of(names, records, options)
-    for column, kind in zip(columns, types, strict=True):
-        column.declared_words = kind not in _NUMERIC
-        column.left_out = "it holds dates" if kind == "date" else ""
-    # Unless told otherwise, Weka takes the last attribute for the class.
-    if types[-1].startswith("{") and not any(map(is_headed_as_label, columns)):
-        columns[-1].declared_label = True
-    return interpret(columns, options, [])
+    raise InputError("The file has no line @data.")
 
 
 def _cells(number: int, line: str, unsaid: list[str]) -> list[str]:

@@ -4,10 +4,11 @@ Text is held in Arrow arrays and worked on whole. Only cells that are spelled in
 looked at one by one.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,10 +25,12 @@ from simulator.data.readers.spelling import (
     unit,
     value,
 )
-from simulator.data.readers.strings import Text, as_numbers, as_words, holds
+from simulator.data.readers.strings import Cells, as_numbers, as_words, coded, composed, holds
 from simulator.progress import report
 
-_VOTERS = 2000  # cells, spread over the column, that decide what it holds
+_VOTERS = 1000  # cells, spread over the column, that decide what it holds
+_STRIP = 50_000
+_WHOLE = r"^-?(0|[1-9][0-9]{0,14})(\.0+)?$"
 _EITHER_MARK = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _USUAL = {
     Decimal.POINT: f"^{PLAIN.pattern}$",
@@ -42,7 +45,7 @@ class Column:
 
     name: str  # empty if the table does not name it
     position: int  # from 1
-    cells: list[str] | Text | Floats
+    cells: list[str] | Cells | Floats
     place: Callable[[int], str]  # where a row is, in the user's terms
     codes: tuple[str, ...] = ()  # the user's own spellings of a missing value
     declared_words: bool = False
@@ -50,34 +53,54 @@ class Column:
     known_mark: Decimal | None = None  # with which the numbers that are known were written
     left_out: str = ""  # why, if the file itself says that this is no feature
 
+    def __post_init__(self) -> None:
+        self.name = normalize("NFC", self.name)
+
     @property
     def title(self) -> str:
         return self.name or f"column {self.position}"
 
     @cached_property
-    def distinct(self) -> list[str]:
+    def distinct(self) -> NDArray[np.str_]:
         """The words, in the order in which they first come."""
-        return list(self._coded.dictionary.to_pylist())
+        words = self._coded[0]
+        # In strips, so that the window's thread gets its turn.
+        strips = (words[at : at + _STRIP] for at in range(0, len(words) or 1, _STRIP))
+        return np.concatenate([s.to_numpy(zero_copy_only=False).astype(str) for s in strips])
 
-    @cached_property
+    @property
+    def variety(self) -> int:
+        """How many distinct words there are."""
+        return len(self._coded[0])
+
+    @property
+    def longest(self) -> int:
+        """The number of letters in the longest word."""
+        import pyarrow.compute as pc
+
+        return int(pc.max(pc.utf8_length(self._coded[0])).as_py() or 0)
+
+    @property
     def indices(self) -> Ints:
         """Each row's word among the distinct ones, and −1 where the value is missing."""
-        return np.asarray(self._coded.indices.fill_null(-1))
+        return self._coded[1]
 
-    @property
+    @cached_property
     def words(self) -> NDArray[np.str_]:
         """The cells without spaces around them, and empty where the value is missing."""
-        return np.asarray(np.array([*self.distinct, ""])[self.indices])
+        if self.variety == len(self.cells):
+            return self.distinct
+        return np.append(self.distinct, "").take(self.indices)
 
-    @property
+    @cached_property
     def filled(self) -> int:
-        return len(self.cells) - int(self._words.null_count)
+        return int(np.count_nonzero(self.indices >= 0))
 
     @cached_property
     def is_empty(self) -> bool:
         if self._simple is not None:
-            return bool(np.isnan(self._simple).all())
-        return not self._voters and all(map(is_blank, self.distinct))
+            return bool(np.isnan(self._simple[:1]).all() and np.isnan(self._simple).all())
+        return not self._voters and all(map(is_blank, self._coded[0].to_pylist()))
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -96,6 +119,13 @@ class Column:
     @property
     def is_plain(self) -> bool:
         return self.is_bare and not self._has_commas
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all are whole numbers, of which the value tells the spelling, unlike 007."""
+        import pyarrow.compute as pc
+
+        return bool(pc.all(pc.match_substring_regex(self._coded[0], _WHOLE)).as_py())
 
     @cached_property
     def mark(self) -> Decimal | None:
@@ -128,24 +158,35 @@ class Column:
         return values
 
     @cached_property
-    def _text(self) -> Text:
+    def _text(self) -> Cells:
         import pyarrow as pa
 
         if isinstance(self.cells, pa.ChunkedArray):
             return self.cells
         if isinstance(self.cells, np.ndarray):
-            numbers, indices = np.unique(self.cells, return_inverse=True)
-            words = [word.removesuffix(".0") for word in numbers.astype(str).tolist()]
-            return pa.chunked_array([words], pa.string()).take(indices)
+            words, indices = self._coded
+            return pa.chunked_array([words.take(pa.array(indices, mask=indices < 0))])
         return pa.chunked_array([self.cells], pa.string())
 
     @cached_property
-    def _words(self) -> Text:
+    def _words(self) -> Cells:
         return as_words(self._text, self.codes)
 
     @cached_property
-    def _coded(self) -> Any:
-        return self._words.dictionary_encode().combine_chunks()
+    def _coded(self) -> tuple[Cells, Ints]:
+        """The distinct words, and each row's. Only distinct cells are tidied: often a few."""
+        import pyarrow as pa
+
+        if isinstance(self.cells, np.ndarray):
+            numbers, indices = coded(pa.chunked_array([self.cells + 0]))  # −0 becomes 0
+            spelled = numbers.to_numpy().astype(str).tolist()
+            cells = pa.array([word.removesuffix(".0") for word in spelled], pa.string())
+        else:
+            cells, indices = coded(self._text)
+        if (words := composed(as_words(cells, self.codes))).equals(cells):
+            return cells, indices
+        words, merged = coded(pa.chunked_array([words]))
+        return words, np.append(merged, np.int32(-1))[indices]
 
     @cached_property
     def _simple(self) -> Floats | None:
@@ -162,16 +203,22 @@ class Column:
 
     @cached_property
     def _voters(self) -> list[str]:
-        words = self._words.drop_null()
-        # A fixed stride could meet the same kind of row each time.
-        chosen = np.random.default_rng(0).choice(len(words), min(len(words), _VOTERS), False)
-        return [word for word in words.take(chosen).to_pylist() if not is_blank(word)]
+        def drawn(cells: Cells) -> Cells:
+            # A fixed stride could meet the same kind of row each time.
+            count = min(len(cells), _VOTERS)
+            return cells.take(np.random.default_rng(0).choice(len(cells), count, False))
+
+        words = as_words(drawn(self._text), self.codes).drop_null()
+        if len(words) < _VOTERS / 10:
+            words = drawn(self._words.drop_null())
+        return [word for word in words.to_pylist() if not is_blank(word)]
 
     def _mostly(self, test: Callable[[str], bool]) -> bool:
-        return 2 * sum(map(test, self._voters)) >= len(self._voters)
+        votes = Counter(self._voters)
+        return 2 * sum(votes[word] for word in votes if test(word)) >= votes.total()
 
     def _holds(self, character: bytes) -> bool:
-        return not isinstance(self.cells, np.ndarray) and holds(self._text, character)
+        return not isinstance(self.cells, np.ndarray) and holds(self._text.chunks, character)
 
     def _spelled_out(self, mark: Decimal) -> Floats:
         """The values, of which some have thousands marks or units, or are no numbers at all."""
@@ -180,13 +227,12 @@ class Column:
         is_usual = pc.match_substring_regex(self._words, _USUAL[mark])
         usual = pc.if_else(is_usual, self._words, None)
         values = np.array(as_numbers(usual.chunks, (), mark is Decimal.COMMA))
-        others = pc.if_else(is_usual, None, self._words).dictionary_encode().combine_chunks()
-        words, known = others.dictionary.to_pylist(), []
+        others, indices = coded(pc.if_else(is_usual, None, self._words))
+        words, known = others.to_pylist(), []
         for done, word in enumerate(words):
             if done % 20_000 == 0:
-                report(0.9, f"Reading '{self.title}'")
+                report(0.95, f"Reading '{self.title}'")
             known.append(self._number(word, mark))
-        indices = np.asarray(others.indices.fill_null(-1))
         values[indices >= 0] = np.array(known)[indices[indices >= 0]]
         bare = np.flatnonzero((indices < 0) & (np.abs(values) > 0))[:1]
         self._check_units([*usual.take(bare).to_pylist(), *words])

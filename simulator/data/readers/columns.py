@@ -12,6 +12,7 @@ from algorithms.core.arrays import Floats, Ints
 from algorithms.core.errors import InputError, unknown
 from simulator.data.dataset import Dataset, check_size, read_only
 from simulator.data.outline import FIRST_ROWS, Outline, Role
+from simulator.data.parallel import in_parallel
 from simulator.data.readers.cells import Column
 from simulator.data.readers.options import Decimal, Options
 from simulator.progress import report
@@ -20,7 +21,6 @@ _LABEL = re.compile(
     r"(true|ground truth)? ?(class(es)?|labels?|target|category|cluster|group|species)"
     r" ?(label|name|id)?"
 )
-_WHOLE = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.0+)?")
 _KEY = re.compile(r"(\w+ )?id|idx|index|key|unnamed 0")
 _COUNTER = re.compile(r"row|no|nr|number|sample|frame|step|year|day")
 _CLOCK = re.compile(r"(?:t|(?:elapsed )?time|time ?stamp|sec(?:ond)?s?)(?: (?:in )?(\w+))?")
@@ -28,7 +28,7 @@ _SECONDS = {"ms": 1e-3, "msec": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9, "min"
 _FEW_CATEGORIES = 12  # so few distinct words are categories, unless no word repeats
 _MOST_CATEGORIES = 100  # for one-hot coding
 _LONGEST_NAME = 60
-_STRIP = 4096  # rows that are put together at a time, which stay in the cache
+_STRIP = 2**17  # cells that are put together at a time, which stay in the cache
 
 
 def interpret(
@@ -38,7 +38,7 @@ def interpret(
     named = list(dict.fromkeys(_find(columns, name) for name in options.features))
     free = []
     for done, column in enumerate(columns):
-        report(0.6 + 0.3 * done / len(columns), "Reading the columns")
+        report(0.9 + 0.05 * done / len(columns), "Reading the columns")
         if column not in named and not column.is_empty and not column.left_out:
             free.append(column)
     label = _label(free, columns, options.label)
@@ -124,8 +124,8 @@ def _label(free: list[Column], columns: list[Column], choice: str) -> Column | N
 
 
 def _labels(column: Column) -> NDArray[Any]:
-    if column.indices.min() >= 0 and all(map(_WHOLE.fullmatch, column.distinct)):
-        return np.array(column.distinct, np.float64).astype(np.int64)[column.indices]
+    if column.indices.min() >= 0 and column.is_whole:
+        return column.distinct.astype(np.float64).astype(np.int64)[column.indices]
     return column.words
 
 
@@ -134,18 +134,18 @@ def _is_words(column: Column) -> bool:
 
 
 def _is_short(column: Column) -> bool:
-    return len(column.distinct) > 1 and max(map(len, column.distinct)) <= _LONGEST_NAME
+    return column.variety > 1 and column.longest <= _LONGEST_NAME
 
 
 def _is_names(column: Column) -> bool:
     """Whether no word comes twice, and most rows have one."""
-    if not _is_words(column) or len(column.distinct) < column.filled:
+    if not _is_words(column) or column.variety < column.filled:
         return False
     return 2 * column.filled > len(column.cells) and _is_short(column)
 
 
 def _is_categorical(column: Column) -> bool:
-    distinct = len(column.distinct)
+    distinct = column.variety
     return 1 < distinct < column.filled and distinct <= max(_FEW_CATEGORIES, column.filled / 2)
 
 
@@ -158,9 +158,9 @@ def _is_usable(column: Column, notes: list[str]) -> bool:
         return True
     elif column.is_dates:
         why = "dates or times of day"
-    elif len(column.distinct) == 1:
+    elif column.variety == 1:
         why = "one word only"
-    elif _is_categorical(column) and len(column.distinct) <= _MOST_CATEGORIES:
+    elif _is_categorical(column) and column.variety <= _MOST_CATEGORIES:
         return True
     else:
         why = "names or free text"
@@ -174,7 +174,7 @@ def _numbers(columns: list[Column], chosen: Decimal, usual: Decimal) -> dict[Col
     common = Decimal.AUTO if len(shown) > 1 else next(iter(shown), None)
     numbers = {}
     for done, column in enumerate(columns):
-        report(0.9 + 0.1 * done / len(columns), "Reading the columns")
+        report(0.95 + 0.05 * done / len(columns), "Reading the columns")
         mark = chosen
         if chosen is Decimal.AUTO:
             mark = column.mark or common or (usual if column.is_plain else Decimal.AUTO)
@@ -193,8 +193,7 @@ def _drop_counters(
         leads, name = column is columns[0], _plain_name(column)
         if not (leads or _KEY.fullmatch(name) or _CLOCK.fullmatch(name)):
             continue
-        rows = np.flatnonzero(~np.isnan(numbers[column]))
-        values = numbers[column][rows]
+        rows, values = _known(numbers[column])
         if len(rows) < 2:
             continue
         if _is_key(name, values) or (leads and _counts_rows(name, rows, values)):
@@ -217,12 +216,17 @@ def _rate_among(columns: list[Column], chosen: Decimal, usual: Decimal) -> float
         name = _plain_name(column)
         if column.is_numeric and (column.position == 1 or _CLOCK.fullmatch(name)):
             with suppress(InputError):  # a column that is not learned from may hold anything
-                times = _numbers([column], chosen, usual)[column]
-                rows = np.flatnonzero(~np.isnan(times))
-                may_tick = len(rows) > 1 and not _counts_rows(name, rows, times[rows])
-                if may_tick and (rate := _sample_rate(name, rows, times[rows])):
+                rows, times = _known(_numbers([column], chosen, usual)[column])
+                may_tick = len(rows) > 1 and not _counts_rows(name, rows, times)
+                if may_tick and (rate := _sample_rate(name, rows, times)):
                     return rate
     return None
+
+
+def _known(numbers: Floats) -> tuple[Ints, Floats]:
+    """The rows that have a value, and their values."""
+    rows = np.flatnonzero(~np.isnan(numbers))
+    return rows, numbers if len(rows) == len(numbers) else numbers[rows]
 
 
 def _is_key(name: str, values: Floats) -> bool:
@@ -260,11 +264,14 @@ def _is_uneven_clock(name: str, times: Floats) -> bool:
 
 def _features(
     columns: list[Column], numbers: dict[Column, Floats], notes: list[str]
-) -> tuple[tuple[str, ...], Floats, NDArray[np.intp]]:
+) -> tuple[tuple[str, ...], Floats, NDArray[np.uint16]]:
     """The names, the rows with means for missing values, and how many each row lacked."""
     count = len(columns[0].cells)
-    check_size(count, sum(1 if c in numbers else len(c.distinct) for c in columns))
-    names, features, gaps = [], [], np.zeros(count, np.intp)
+    check_size(count, sum(1 if c in numbers else c.variety for c in columns))
+    names: list[str] = []
+    features: list[NDArray[Any]] = []
+    lacking: dict[int, NDArray[np.bool_]] = {}  # the rows, for each feature that has gaps
+    gaps = np.zeros(count, np.uint16)
     for column in columns:
         if column in numbers:
             missing, coded = np.isnan(numbers[column]), {column.title: numbers[column]}
@@ -272,20 +279,32 @@ def _features(
             notes.append(f"'{column.title}' becomes a feature of 0 or 1 for each of its values.")
             missing = column.indices < 0
             coded = {
-                f"{column.title}={word}": 1.0 * (column.indices == index)
+                f"{column.title}={word}": column.indices == index
                 for index, word in sorted(enumerate(column.distinct), key=lambda pair: pair[1])
             }
         if missing.all():
             raise InputError(f"Every value of '{column.title}' is missing.")
-        if has_gaps := missing.any():
+        if missing.any():
             gaps += missing
-        for name, values in coded.items():
-            names.append(name)
-            features.append(
-                np.where(missing, values[~missing].mean(), values) if has_gaps else values
-            )
-    rows = np.empty((count, len(features)), np.result_type(*{each.dtype for each in features}))
-    for first in range(0, count, _STRIP):
-        strip = slice(first, first + _STRIP)
-        np.stack([feature[strip] for feature in features], axis=1, out=rows[strip])
+            lacking |= dict.fromkeys(range(len(names), len(names) + len(coded)), missing)
+        names += coded
+        features += coded.values()
+    rows = _side_by_side(features)
+    for at, missing in lacking.items():
+        rows[np.flatnonzero(missing), at] = features[at][~missing].mean()
     return tuple(names), rows, gaps
+
+
+def _side_by_side(features: list[NDArray[Any]]) -> Floats:
+    is_single = all(feature.dtype == np.float32 for feature in features)
+    rows = np.empty((len(features[0]), len(features)), np.float32 if is_single else np.float64)
+    height = max(_STRIP // len(features), 1000)
+
+    def fill(first: int) -> None:
+        strip = slice(first, first + height)
+        rows[strip] = np.array([feature[strip] for feature in features]).T
+
+    with in_parallel(fill, range(0, len(rows), height)) as filled:
+        for _ in filled:
+            report(1, "Reading the columns")
+    return rows

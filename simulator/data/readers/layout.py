@@ -22,6 +22,10 @@ class Record(NamedTuple):
         return [word for cell in self.cells if (word := cell.strip())]
 
     @property
+    def has_number(self) -> bool:
+        return any(is_number(cell.strip()) for cell in self.cells)
+
+    @property
     def extent(self) -> int:
         """The number of cells, without the empty ones that stray separators leave at the end."""
         return next((at for at in range(len(self.cells), 0, -1) if self.cells[at - 1].strip()), 0)
@@ -30,7 +34,7 @@ class Record(NamedTuple):
 def usual_width(records: list[Record]) -> int:
     """The number of cells in a row, as opposed to a title or a footnote."""
     sample = records[:SAMPLE]
-    counts = Counter(len(record.cells) for record in sample if any(map(is_number, record.filled)))
+    counts = Counter(len(record.cells) for record in sample if record.has_number)
     counts = counts or Counter(len(record.cells) for record in sample)
     return max(counts, key=lambda width: (counts[width], width))
 
@@ -177,7 +181,7 @@ def _without_foot(body: list[Record], notes: list[str]) -> list[Record]:
     while end > 1 and width > 1:
         record = body[end - 1]
         first, *others = record.filled
-        is_prose = not is_blank(first) and not any(map(is_number, record.filled))
+        is_prose = not is_blank(first) and not record.has_number
         is_apart = len(record.cells) != width or record.line > body[end - 2].line + 1
         is_note = is_prose and (is_apart or (not others and " " in first))
         is_total = _SUMMARY.fullmatch(first) and all(first not in r.cells for r in body[: end - 1])

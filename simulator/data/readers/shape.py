@@ -13,10 +13,13 @@ from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset, axis_names, check_size, read_only
 from simulator.data.readers.columns import interpret
 from simulator.data.readers.options import Options
-from simulator.data.readers.size import HEAD, check_count, contents
+from simulator.data.readers.size import HEAD, check_count
 from simulator.data.readers.table import text_columns
+from simulator.data.readers.text import EDGE, Text
 
 MESHES = (".ply", ".obj", ".stl")
+# Some scanners begin with the number of points, and chemists add a line of comment.
+_XYZ_PREAMBLE = re.compile(r"\s*[0-9]+[ \t]*(\r\n?|\n)([^\r\n]*(?=\s+[A-Za-z]{1,2}\s))?")
 _STL_HEAD, _STL_TRIANGLE = 84, 50  # bytes
 
 
@@ -32,7 +35,7 @@ def read_mesh(path: Path, options: Options) -> Dataset:
         check_size(max((path.stat().st_size - _STL_HEAD) // _STL_TRIANGLE // 2, 1), 3)
     else:
         check_count(path, 3, b"\nv " if kind == "obj" else b"endloop")
-    content = contents(path)
+    content = path.read_bytes()
     if kind == "obj":
         # Given faces, trimesh would repeat a vertex for each of its materials and normals.
         lines = re.findall(rb"(?:^|\r|\xef\xbb\xbf)[ \t]*v[ \t]+([^\r\n#]*)", content, re.MULTILINE)
@@ -74,13 +77,13 @@ def _vertices(content: bytes, kind: str) -> Floats:
     return points
 
 
-def read_xyz(text: str, options: Options) -> Dataset:
+def read_xyz(text: Text, options: Options) -> Dataset:
     """The first three columns of numbers. Colours, normals or intensities may follow them."""
-    # Some scanners begin with the number of points, and chemists add a line of comment.
-    if count := re.match(r"\s*[0-9]+[ \t]*(\r\n?|\n)([^\r\n]*(?=\s+[A-Za-z]{1,2}\s))?", text):
-        text = re.sub(r"[^\r\n]", "", count[0]) + text[count.end() :]
+    skipped = ""
+    if preamble := _XYZ_PREAMBLE.match(text.peek(EDGE)):
+        skipped = text.take(preamble.end() - 1)
     notes: list[str] = []
-    columns, usual_mark = text_columns(text, options, notes)
+    columns, usual_mark = text_columns(text, options, notes, len(skipped.splitlines()) + 1)
     if not options.features:
         numeric = [column for column in columns if column.is_numeric and not column.is_empty]
         by_name = {column.name.lower().lstrip("/"): column for column in numeric}

@@ -38,10 +38,3 @@ def check_count(path: Path, width: int, marker: bytes) -> None:
                 cells += piece.count(marker) * width
     if cells > MAX_CELLS:
         raise InputError(f"The data has about {cells:,} cells, and the limit is {MAX_CELLS:,}.")
-
-
-def contents(path: Path) -> bytes:
-    report(0, "Reading the file")
-    content = path.read_bytes()
-    report(0.05, "Reading the file")
-    return content

@@ -1,6 +1,7 @@
 """What the text of one cell stands for: a number, a date, a word or nothing."""
 
 import re
+from functools import lru_cache
 
 from simulator.data.readers.options import Decimal
 
@@ -30,8 +31,9 @@ def is_blank(cell: str) -> bool:
     return cell.lower() in _NO_NUMBER
 
 
+@lru_cache(maxsize=4096)
 def is_number(cell: str) -> bool:
-    return bool(PLAIN.fullmatch(cell) or fitting_marks(cell))
+    return bool(PLAIN.fullmatch(cell.replace(",", ".")) or fitting_marks(cell))
 
 
 def is_date(cell: str) -> bool:

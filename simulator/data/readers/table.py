@@ -7,11 +7,14 @@ from io import StringIO
 
 import numpy as np
 
+from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset, check_size
-from simulator.data.readers.blocks import Block, Form, columns_of, cut_evenly, is_filled
+from simulator.data.parallel import in_parallel
+from simulator.data.readers.blocks import Block, columns_of
 from simulator.data.readers.cells import Column
 from simulator.data.readers.columns import interpret
+from simulator.data.readers.cutting import Form
 from simulator.data.readers.delimiter import SPACES, find_delimiter, split
 from simulator.data.readers.layout import (
     SAMPLE,
@@ -22,43 +25,41 @@ from simulator.data.readers.layout import (
     usual_width,
 )
 from simulator.data.readers.options import Decimal, Header, Options
+from simulator.data.readers.size import HEAD
 from simulator.data.readers.som_pak import is_som_pak, read_som_pak
-from simulator.data.readers.spelling import is_number
-from simulator.data.readers.strings import Text
-from simulator.progress import report
+from simulator.data.readers.spelling import fitting_marks, is_blank, is_number, value
+from simulator.data.readers.strings import Cells, equal, holds
+from simulator.data.readers.text import BLOCK, EDGE, SHORT, Text
 
-BLOCK = 2**22  # characters
-EDGE = 2**13  # characters at either end, at least, that are read line by line
 _COMMENT = re.compile(r"[ \t]*(?:#+|%+|//)(?: +(?![ ,;])|$)|sep=.$")
-_COMMENT_START = re.compile(r"[\r\n][ \t]*(?:[#%]|//)")
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
-def read_table(text: str, options: Options) -> Dataset:
-    if is_som_pak(text):
+def read_table(text: Text, options: Options) -> Dataset:
+    if is_som_pak(text.peek(HEAD)):
         return read_som_pak(text, options)
     notes: list[str] = []
     columns, usual_mark = text_columns(text, options, notes)
     return interpret(columns, options, notes, usual_mark)
 
 
-def text_columns(text: str, options: Options, notes: list[str]) -> tuple[list[Column], Decimal]:
+def text_columns(
+    text: Text, options: Options, notes: list[str], first_line: int = 1
+) -> tuple[list[Column], Decimal]:
     """The columns, and the decimal mark to assume where no cell shows it."""
-    text = text.rstrip("\x1a")
-    cut = _Cut(text, measure_table(text, options)[0])
-    cut.read(options)
-    names, body = find_rows(cut.records, options.header, notes)
+    table = _Table(text, measure_table(text.peek(HEAD), options)[0], line=first_line)
+    table.read(options)
+    names, body = find_rows(table.records, options.header, notes)
     if not names and options.header is not Header.NO:
         # numpy and gnuplot put the names of the columns in a comment.
-        words = split(cut.comments.get(body[0].line - 1, ""), cut.delimiter)
+        words = split(table.comments.get(body[0].line - 1, ""), table.delimiter)
         if len(words) == len(body[0].cells) and any(words) and not any(map(is_number, words)):
             names = words
-            del cut.comments[body[0].line - 1]
-    note_lines(list(cut.comments), "that are comments", notes)
-    names = name_each_column(names, body, cut.delimiter == SPACES, notes)
+            del table.comments[body[0].line - 1]
+    note_lines(list(table.comments), "that are comments", notes)
+    names = name_each_column(names, body, table.delimiter == SPACES, notes)
     # Spreadsheets write semicolons in countries where 1.234 is more than a thousand.
-    usual_mark = Decimal.AUTO if cut.delimiter == ";" else Decimal.POINT
-    return columns_of(names, body, options, cut.blocks, cut.mark), usual_mark
+    usual_mark = Decimal.AUTO if table.delimiter == ";" else Decimal.POINT
+    return columns_of(names, body, options, table.blocks), usual_mark
 
 
 def measure_table(text: str, options: Options) -> tuple[str, int]:
@@ -76,79 +77,87 @@ def measure_table(text: str, options: Options) -> tuple[str, int]:
     return delimiter, width
 
 
-def _repeats_header(columns: list[Text], names: list[str]) -> bool:
-    """Whether a row may be the header, judged by the first column that has a name."""
+def _has_only_rows(columns: list[Floats | Cells], names: list[str], used: int) -> bool:
+    """Whether a block is like the first rows, which leave all but the `used` columns empty."""
+    is_other = _may_hold_comments(columns[0]) or _may_repeat_header(columns, names)
+    return not is_other and all(map(_is_empty, columns[used:]))
+
+
+def _may_hold_comments(first: Floats | Cells) -> bool:
     import pyarrow.compute as pc
 
-    for name, column in zip(names, columns, strict=False):
-        if name and (column.type == "string" or is_number(name)):
-            cells = pc.utf8_trim_whitespace(column.cast("string"))
-            return bool(pc.any(pc.equal(cells, name)).as_py())
-        if name:
-            break  # a word would not have passed for a number
-    return False
+    if isinstance(first, np.ndarray) or not any(holds([first], s) for s in (b"#", b"%", b"/")):
+        return False
+    return any(pc.any(pc.starts_with(first, sign)).as_py() for sign in ("#", "%", "//"))
+
+
+def _may_repeat_header(columns: list[Floats | Cells], names: list[str]) -> bool:
+    """Whether each column holds its own name somewhere."""
+    import pyarrow.compute as pc
+
+    def holds_name(name: str, column: Floats | Cells) -> bool:
+        if isinstance(column, np.ndarray):
+            # A name such as NA would have passed for a gap.
+            return is_blank(name) or any(
+                value(name, mark) in column for mark in fitting_marks(name)
+            )
+        return bool(pc.any(equal(column, name)).as_py())
+
+    pairs = list(zip(names, columns, strict=False))
+    pairs.sort(key=lambda pair: not isinstance(pair[1], np.ndarray))  # which are quicker to tell
+    return bool(names) and all(holds_name(*pair) for pair in pairs)
+
+
+def _is_empty(column: Floats | Cells) -> bool:
+    import pyarrow.compute as pc
+
+    return not isinstance(column, np.ndarray) and pc.all(equal(column, ""), min_count=0).as_py()
 
 
 @dataclass
-class _Cut:
+class _Table:
     """A text on its way into cells: line by line at both ends and wherever it is uneven."""
 
-    text: str
+    text: Text
     delimiter: str
     records: list[Record] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
     comments: dict[int, str] = field(default_factory=dict)
-    mark: Decimal = Decimal.POINT  # of the numbers in the blocks
-    position: int = 0
     line: int = 1
 
     def read(self, options: Options) -> None:
-        while self.position < len(self.text) and len(self.records) < 2 * SAMPLE:
-            self._by_line(self._next(EDGE))
+        head = 0
+        while len(self.records) < 2 * SAMPLE and (stretch := self._next(EDGE)):
+            self._by_line(stretch)
+            head += len(stretch)
         if not self.records:
             raise InputError("The table is empty.")
-        foot = len(self.text) - max(EDGE, self.position // 20)
-        if foot - self.position > EDGE:
+        foot = max(EDGE, head // 20)  # which may hold notes and totals
+        if self.text.peek(0, sparing=foot + SHORT):
             names, body = find_rows(self.records, options.header, [])
             form = Form.of(body, self.delimiter, usual_width(body), options)
-            self.mark, used = form.mark, max(len(names), *(row.extent for row in body))
-            while self.position < foot:
-                stretch = self._next(min(BLOCK, foot - self.position))
-                if not self._as_block(stretch, names, form, used):
-                    self._by_line(stretch)
-        while self.position < len(self.text):
-            self._by_line(self._next(BLOCK))
+            used = max(len(names), *(row.extent for row in body))
+            with in_parallel(form.cut, iter(lambda: self._next(BLOCK, foot), "")) as cuts:
+                for stretch, cut in cuts:
+                    if cut and _has_only_rows(cut.block.columns, names, used):
+                        self.blocks.append(cut.at(self.line))
+                        self.line += cut.lines
+                    else:
+                        self._by_line(stretch)
+        while stretch := self._next(BLOCK):
+            self._by_line(stretch)
 
-    def _next(self, size: int) -> str:
+    def _next(self, size: int, sparing: int = 0) -> str:
         """Whole lines of about that size, or more if they would end within quotation marks."""
-        report(0.1 + 0.5 * self.position / len(self.text), "Reading the rows")
-        parts: list[str] = []
-        quotes = 0
-        while self.position < len(self.text) and (not parts or quotes % 2):
-            end = _LINE_END.search(self.text, self.position + size)
-            parts.append(self.text[self.position : end.end() if end else None])
-            self.position += len(parts[-1])
-            quotes += parts[-1].count('"') if '"' in parts[-1] else 0
-        return "".join(parts)
-
-    def _as_block(self, stretch: str, names: list[str], form: Form, used: int) -> bool:
-        """Take the stretch whole, if it holds only rows like the first ones, and empty lines."""
-        if any(sign in stretch for sign in "#%/") and _COMMENT_START.search("\n" + stretch):
-            return False
-        if self.position == len(self.text):  # the foot may hold notes and totals
-            return False
-        if (columns := cut_evenly(stretch, form)) is None:
-            return False
-        count = len(columns[0])
-        if is_filled(columns[used:], count).any():
-            return False
-        if _repeats_header(columns, names):
-            return False
-        if not (filled := is_filled(columns, count)).all():
-            columns = [column.filter(filled) for column in columns]
-        self.blocks.append(Block(self.line + np.flatnonzero(filled), columns))
-        self.line += count
-        return True
+        stretch = self.text.take(size, sparing)
+        more, quotes = "", 0
+        if '"' in stretch:  # numpy counts several times as fast as str.count
+            quotes = int(np.count_nonzero(np.frombuffer(stretch.encode(), np.uint8) == ord('"')))
+        while quotes % 2 and len(more) < csv.field_size_limit():
+            if not (line := self.text.take(0, sparing // 2)):
+                break
+            more, quotes = more + line, quotes + line.count('"')
+        return stretch + more
 
     def _by_line(self, stretch: str) -> None:
         lines, first = StringIO(stretch, newline=None).readlines(), self.line

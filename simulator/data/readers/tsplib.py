@@ -8,7 +8,6 @@ import numpy as np
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset, Legs, read_only
-from simulator.data.readers.options import Options
 
 # The published optima rest on exactly these two constants.
 _PI = 3.141592
@@ -55,7 +54,7 @@ _TRIANGLES = {
 }
 
 
-def read_tsplib(text: str, options: Options) -> Dataset:
+def read_tsplib(text: str) -> Dataset:
     entries = _entries(text)
     metric = " ".join(entries.get("EDGE_WEIGHT_TYPE", [])).upper()
     if metric not in (known := [*_METRICS, "EXPLICIT"]):

@@ -199,7 +199,7 @@ def test_a_text_past_the_limit_is_refused_before_it_is_read(read, monkeypatch, r
     monkeypatch.setattr(size, "MAX_CELLS", 300_000)
     text = "a,b,c\n" + "1,2,3\n" * rows
     if is_refused:
-        monkeypatch.setattr(readers, "contents", None)
+        monkeypatch.setattr(readers, "read_table", None)
         with pytest.raises(InputError, match="limit is 300,000"):
             read(text)
     else:

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms.core.errors import InputError
-from simulator.data.readers.options import Options
 from simulator.data.readers.tsplib import read_tsplib
 from simulator.data.supply import Supply
 
@@ -41,7 +40,7 @@ def test_tours_have_their_published_lengths(public_data):
 
 
 def test_cities_are_in_the_order_of_their_numbers():
-    dataset = read_tsplib(TRIANGLE, Options())
+    dataset = read_tsplib(TRIANGLE)
     assert dataset.rows.tolist() == [[0, 0], [3, 0], [3, 4.4]]
     assert length(dataset, np.arange(3)) == 3 + 4 + 5
 
@@ -50,14 +49,14 @@ def test_cities_all_round_the_world_lie_on_a_globe():
     text = (
         TRIANGLE.replace("EUC_2D", "GEO").replace("2 3.0 0", "2 0 179").replace("3 4.4", "0 -179")
     )
-    dataset = read_tsplib(text, Options())
+    dataset = read_tsplib(text)
     assert np.linalg.norm(dataset.rows[1] - dataset.rows[2]) == pytest.approx(222.6, abs=0.1)
     assert dataset.leg_lengths(np.array([1]), np.array([2])) == 223
 
 
 def test_a_map_has_north_at_the_top():
     text = TRIANGLE.replace("EUC_2D", "GEO").replace("2 3.0 0", "2 52.30 -13.15")
-    assert read_tsplib(text, Options()).rows[1] == pytest.approx([-13.25, 52.5])
+    assert read_tsplib(text).rows[1] == pytest.approx([-13.25, 52.5])
 
 
 @pytest.mark.parametrize(
@@ -72,7 +71,7 @@ def test_a_map_has_north_at_the_top():
 def test_listed_lengths_are_used(form, lengths):
     matrix = f"EXPLICIT\nEDGE_WEIGHT_FORMAT: {form}\nEDGE_WEIGHT_SECTION\n{lengths}"
     text = TRIANGLE.replace("EUC_2D", matrix).replace("NODE_COORD", "DISPLAY_DATA")
-    legs = read_tsplib(text, Options()).leg_lengths
+    legs = read_tsplib(text).leg_lengths
     assert legs(np.array([0, 2, 1]), np.array([1, 0, 2])).tolist() == [5, 6, 7]
 
 
@@ -88,13 +87,13 @@ def test_listed_lengths_are_used(form, lengths):
 )
 def test_a_broken_file_is_refused_with_the_cause(old, new, message):
     with pytest.raises(InputError, match=message):
-        read_tsplib(TRIANGLE.replace(old, new), Options())
+        read_tsplib(TRIANGLE.replace(old, new))
 
 
 @given(st.integers(0, len(TRIANGLE)), st.integers(0, 9), st.text(max_size=5))
 def test_any_damage_gives_cities_or_a_message(at, cut, text):
     try:
-        rows = read_tsplib(TRIANGLE[:at] + text + TRIANGLE[at + cut :], Options()).rows
+        rows = read_tsplib(TRIANGLE[:at] + text + TRIANGLE[at + cut :]).rows
     except InputError as error:
         assert str(error)
     else:

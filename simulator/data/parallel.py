@@ -1,0 +1,32 @@
+"""Work on several cores, for steps that let go of the GIL."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from os import cpu_count
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Made = TypeVar("Made")
+
+_THREADS = min(cpu_count() or 1, 4)
+
+
+@contextmanager
+def in_parallel(
+    work: Callable[[Item], Made], items: Iterable[Item]
+) -> Iterator[Iterator[tuple[Item, Made]]]:
+    """Each item with what `work` makes of it, in order. Only a few items are taken ahead."""
+
+    def results() -> Iterator[tuple[Item, Made]]:
+        ahead: deque[tuple[Item, Future[Made]]] = deque()
+        for item in items:
+            ahead.append((item, threads.submit(work, item)))
+            if len(ahead) > 2 * _THREADS:
+                first, outcome = ahead.popleft()
+                yield first, outcome.result()
+        yield from ((item, outcome.result()) for item, outcome in ahead)
+
+    with ThreadPoolExecutor(_THREADS, "reading") as threads:
+        yield results()
