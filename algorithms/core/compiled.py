@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property, partial, update_wrapper
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryFile
 from threading import Lock
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding as llvm
 import numba
+from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
@@ -79,12 +82,14 @@ class _Kernel:
     @cached_property
     def _outer(self) -> Any:
         home = Path(self.py_func.__code__.co_filename).parent
-        with _CONFIGURING:
+        outer = _njit(self.py_func, nogil=True, pipeline_class=self._compiler)
+        with _CONFIGURING, suppress(OSError):  # without a cache, each launch compiles afresh
             usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder(home)
             try:
-                return _njit(self.py_func, nogil=True, cache=True, pipeline_class=self._compiler)
+                outer._cache = _Cache(self.py_func)
             finally:
                 numba.config.CACHE_DIR = usual
+        return outer
 
     @cached_property
     def _numba_type_(self) -> Any:
@@ -93,6 +98,12 @@ class _Kernel:
         self._inner = _njit(self.py_func, no_cpython_wrapper=True, pipeline_class=inlining)
         self._inner.__class__ = _Helper
         return numba.typeof(self._inner)
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def save_overload(self, *overload: Any) -> None:
+        with suppress(OSError):  # a full disk is no reason not to run
+            super().save_overload(*overload)
 
 
 class _Helper(CPUDispatcher):  # type: ignore[misc]
@@ -147,4 +158,6 @@ def _cache_folder(home: Path) -> str:
     sources = sorted({*home.glob("*.py"), *Path(__file__).parent.glob("*.py")})
     digest = sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("selforg") / "kernels"
-    return str(Path(root, digest[:16]))
+    (folder := Path(root, digest[:16])).mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=folder).close()  # which raises if it cannot be written
+    return str(folder)

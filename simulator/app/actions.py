@@ -133,7 +133,10 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
             checkable=True,
         ),
     ),
-    "&Tools": (),
+    "&Tools": (
+        Entry("key_pointer", "Point with the &keyboard", "P", "Use any tool with the arrow keys"),
+        None,
+    ),
     "&View": (
         Entry("fit", "&Fit", "F", "Show all of the data and the network", "fit"),
         Entry("zoom_in", "Zoom &in", "Ctrl++", "Come nearer"),

@@ -65,6 +65,7 @@ class ExportDialog(QDialog):
             ("&Scale", self.scale),
         ):
             field.setMinimumWidth(220)
+            field.setAccessibleName(name.replace("&", ""))
             form.addRow(name, field)
         form.addRow(self.pixels)
         form.addRow(buttons)

@@ -29,7 +29,7 @@ class Exports:
     def __init__(self, window: "Window", chooser: Chooser) -> None:
         self._window, self._player, self._chooser = window, window.player, chooser
 
-    def ask_save(self) -> None:
+    def ask_save(self, ordered: Callable[[], object] = lambda: None) -> None:
         def save(path: Path) -> None:
             def command(playback: Playback) -> None:
                 save_scene(playback.session.performance, path)
@@ -39,6 +39,7 @@ class Exports:
                 playback.notice = f"Saved {path.name}."
 
             self._player.submit(command)
+            ordered()
 
         self._chooser.ask_new("Save the scene", SCENES, lambda path, _: save(path))
 

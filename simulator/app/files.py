@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 from simulator.app.chooser import Chooser
 from simulator.app.densities import word_density
-from simulator.app.learner import describe
 from simulator.app.loader import Loader
+from simulator.app.mishaps import describe
 from simulator.app.plugins import PLUGINS, Plugins
 from simulator.app.preview import Preview, settles
 from simulator.app.shelf import Shelf

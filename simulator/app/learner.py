@@ -1,13 +1,12 @@
 """The thread that owns the run. It holds no Qt object."""
 
-import logging
 from collections import deque
 from collections.abc import Callable, Hashable
 from threading import Condition, Thread
 from time import perf_counter
 
-from algorithms.core.errors import InputError
 from simulator.app.gauge import Gauge
+from simulator.app.mishaps import describe
 from simulator.engine.playback import Playback
 from simulator.engine.scene import Scene
 from simulator.engine.session import Session
@@ -130,11 +129,3 @@ class Learner(Thread):
         finally:
             self.busy_since = None
         return True
-
-
-def describe(error: Exception) -> str:
-    """A user's mistake speaks for itself. Any other error is ours, and is logged as well."""
-    if isinstance(error, InputError):
-        return str(error)
-    logging.getLogger("selforg").error("Unexpected error", exc_info=error)
-    return f"Something went wrong inside selforg. {type(error).__name__}: {error}"

@@ -22,6 +22,7 @@ class LectureEditor(QDialog):
         self._files, self._offered = files, list(offered)
         self._scenes = list(lecture.scenes) if lecture else []
         self.title = QLineEdit(lecture.title if lecture else "", placeholderText="Title")
+        self.title.setAccessibleName("Title")
         self.offered, self.chosen = QListWidget(), QListWidget()
         self.offered.setAccessibleName("All scenes")
         self.chosen.setAccessibleName("Scenes of the lecture")

@@ -6,7 +6,8 @@ from time import perf_counter
 from typing import NamedTuple
 
 from algorithms.core.snapshot import Snapshot
-from simulator.app.learner import Command, Learner, describe
+from simulator.app.learner import Command, Learner
+from simulator.app.mishaps import describe
 from simulator.engine.playback import Playback
 from simulator.engine.scene import Scene
 from simulator.engine.session import Session

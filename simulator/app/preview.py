@@ -14,8 +14,8 @@ from algorithms.core.errors import InputError
 from algorithms.core.parameters import plain
 from simulator.app.columns_view import LEARNED, ColumnsView
 from simulator.app.form import Contents, Form
-from simulator.app.learner import describe
 from simulator.app.loader import Loader
+from simulator.app.mishaps import describe
 from simulator.app.waiting import Waiting
 from simulator.app.widgets import column, label, row
 from simulator.data.dataset import Dataset

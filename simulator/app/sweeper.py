@@ -10,7 +10,7 @@ from typing import NamedTuple
 from algorithms.core.errors import InputError
 from algorithms.core.limits import MAX_CELLS
 from algorithms.core.threads import on_all_cores
-from simulator.app.learner import describe
+from simulator.app.mishaps import describe
 from simulator.engine.strides import strides
 from simulator.engine.sweep import Sweep
 from simulator.plugins.watch import impatience

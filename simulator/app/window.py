@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from itertools import zip_longest
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
 
@@ -18,6 +19,8 @@ from simulator.app.files import Files, local_files
 from simulator.app.gallery import Gallery
 from simulator.app.header import Header
 from simulator.app.housekeeping import Housekeeping
+from simulator.app.key_pointer import HELP, KeyPointer
+from simulator.app.mishaps import Mishaps, contained
 from simulator.app.notice import Notice
 from simulator.app.panel import Panel
 from simulator.app.pictures import Pictures
@@ -25,11 +28,11 @@ from simulator.app.player import Player, Update
 from simulator.app.stage_area import StageArea
 from simulator.app.sweep_area import SweepArea
 from simulator.app.teaching import Teaching
+from simulator.app.unsaved import Unsaved
 from simulator.app.waiting import Waiting
 from simulator.app.widgets import column
 from simulator.data.readers.options import Options
 from simulator.data.supply import Supply
-from simulator.engine.recovery import keep_unsaved
 from simulator.engine.scene import Scene
 from simulator.views.style import dress, icon
 from simulator.views.theme import DARK, LIGHT, Theme
@@ -43,13 +46,15 @@ Drop a scene, a table or a picture on the window to open it."""
 
 
 class Window(QMainWindow):
+    closed = Signal()
+
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self.shown: Update | None = None
         self._settings = QSettings(
             QSettings.Format.IniFormat, QSettings.Scope.UserScope, "selforg", "window"
         )
-        self._housekeeping = Housekeeping(self)
+        self._housekeeping, self.mishaps = Housekeeping(self), Mishaps(self)
         self.player = player = Player(scene)
         self.menu = Actions(self)
         self.menu["invert"].setChecked(bool(self._settings.value("invert", False, bool)))
@@ -64,9 +69,9 @@ class Window(QMainWindow):
         self.notice, self.activity = Notice(self.stage.board, 1), Notice(self.stage.board, 0)
         self.waiting, chooser = Waiting(self.sweep.pages), Chooser(self, player)
         self.files, self._exports = Files(self, chooser), Exports(self, chooser)
-        self.pictures = Pictures(self, chooser)
+        self.pictures, self.key_pointer = Pictures(self, chooser), KeyPointer(self.stage.board)
         self._commands = Commands(self, player, self.menu)
-        self.teaching = Teaching(self)
+        self.teaching, self.unsaved = Teaching(self), Unsaved(self)
         self.menu.set_theme(self.theme, playing=True)  # without icons, buttons would measure text
         self._lay_out()
         self._connect()
@@ -76,6 +81,14 @@ class Window(QMainWindow):
         self._timer.start(FRAME_MILLISECONDS)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._timer.isActive() and self.shown and self.shown.status.unsaved:
+            event.ignore()
+            self.unsaved.ask_before_closing(self._exports.ask_save)
+        else:
+            self.shut()
+
+    def shut(self, offer_back: bool = False) -> None:
+        """Close without a question. The next launch may `offer_back` what was unsaved."""
         if not self._timer.isActive():
             return
         self._timer.stop()
@@ -88,13 +101,16 @@ class Window(QMainWindow):
         self.hide()
         self.files.close()
         self.pictures.loader.close()
-        self.player.submit(lambda playback: keep_unsaved(playback.session))
+        self.player.submit(lambda playback: self.unsaved.put_away(playback, offer_back))
         self.player.close()
         self.sweep.stop()
+        self.unsaved.stop()
         for message, alarming in self.player.learner.messages:
             if alarming:
                 print(f"selforg: {message}", file=sys.stderr)
         self._housekeeping.stop()
+        self.mishaps.stop()
+        self.closed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_files(event.mimeData()):
@@ -151,6 +167,7 @@ class Window(QMainWindow):
             "fit": self.stage.board.fit,
             "zoom_in": lambda: pointer.zoom(1.25),
             "zoom_out": lambda: pointer.zoom(0.8),
+            "key_pointer": self._point,
             "search": self._search,
             "invert": self._retheme,
             "about": self._about,
@@ -170,10 +187,11 @@ class Window(QMainWindow):
 
     def _tick(self) -> None:
         learner = self.player.learner
+        self.mishaps.tick()
         if self.shown is not None:
-            self.stage.tick(self.shown)
-            self.panel.tick()
-            self.sweep.tick()
+            for tick in (partial(self.stage.tick, self.shown), self.panel.tick, self.sweep.tick):
+                with contained():
+                    tick()
         if update := self.player.take():
             self._show(update)
         shown = self.shown
@@ -192,6 +210,8 @@ class Window(QMainWindow):
             self.activity.say(activity)
         else:
             self.activity.hide()
+        if shown is not None:
+            self.unsaved.tick(shown)
 
     def _cancel(self) -> None:
         if stalled := self.files.plugins.gauge:
@@ -221,12 +241,15 @@ class Window(QMainWindow):
             self._commands,
             self.teaching,
         ):
-            part.show_update(update)
+            with contained():
+                part.show_update(update)
         if before is None or before.status.playing != status.playing:
             self.menu.set_theme(self.theme, status.playing)
         if before is None or before.status.moment.scene.heading is not moment.scene.heading:
             self.gallery.mark(moment.scene.title)
-            self.setWindowTitle(" – ".join(filter(None, (moment.scene.title, "selforg"))))
+            title = moment.scene.title.replace("[*]", "[*][*]")  # Qt's mark for unsaved changes
+            self.setWindowTitle(f"{title}[*] – selforg" if title else "selforg[*]")
+        self.setWindowModified(status.unsaved is not None)
         earlier = before.status.moment.standings if before else ()
         for standing, was in zip_longest(moment.standings, earlier[: len(moment.standings)]):
             if standing.failure and standing.failure not in [each.failure for each in earlier]:
@@ -258,6 +281,10 @@ class Window(QMainWindow):
         ):
             if part is not None:
                 part.set_theme(self.theme)
+
+    def _point(self) -> None:
+        self.key_pointer.appear()
+        self.notice.say(HELP)
 
     def _search(self) -> None:
         self.menu["gallery"].setChecked(True)

@@ -1,5 +1,6 @@
 """Work that was left without saving, kept so that it can be reopened."""
 
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -12,15 +13,22 @@ from simulator.engine.scene_file import load_scene, save_scene
 from simulator.engine.session import Session
 
 KEPT = 30
+DRAFT = "draft "  # before the name of the file in which an open window keeps its work
 
 
 def folder() -> Path:
     return user_state_path("selforg") / "unsaved"
 
 
-def kept_scenes() -> list[Path]:
+def new_file(prefix: str = "") -> Path:
+    return folder() / f"{prefix}{datetime.now():%Y-%m-%d %H.%M.%S.%f}.toml"
+
+
+def kept_scenes(prefix: str = "") -> list[Path]:
     """The newest first."""
-    return sorted(folder().glob("*.toml"), reverse=True)
+    with suppress(OSError):
+        return sorted(folder().glob(f"{prefix}[0-9]*.toml"), reverse=True)
+    return []
 
 
 def open_scene(name: str | Path, playback: Playback, read: Scene | None = None) -> None:
@@ -30,18 +38,22 @@ def open_scene(name: str | Path, playback: Playback, read: Scene | None = None) 
         keep_unsaved(playback.session)
     except InputError as error:
         playback.notice = f"{error} Undo brings them back."
-    playback.session.open(scene)
+    recovered = isinstance(name, Path) and name.parent == folder()
+    playback.session.open(scene, saved=not recovered)
     playback.source = name.resolve() if isinstance(name, Path) else name
     playback.begin()
 
 
 def keep_unsaved(session: Session) -> None:
-    if not session.unsaved:
-        return
+    if session.unsaved:
+        keep(session.performance, new_file())
+
+
+def keep(scene: Scene, path: Path) -> None:
     try:
         folder().mkdir(parents=True, exist_ok=True)
-        save_scene(session.performance, folder() / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}.toml")
+        save_scene(scene, path)
         for old in kept_scenes()[KEPT:]:
-            old.unlink()
+            old.unlink(missing_ok=True)
     except (OSError, InputError) as error:
         raise InputError(f"The unsaved changes could not be kept. {error}") from None

@@ -28,6 +28,8 @@ class Memento(NamedTuple):
     scene: Scene
     time: int
     script: tuple[Edit, ...]
+    saved: Scene | None  # what had been saved of it
+    opening: object  # the same until another scene is opened
 
 
 class Session:
@@ -45,7 +47,8 @@ class Session:
         self._undo: list[Memento] = []
         self._redo: list[Memento] = []
         self._gesture: Hashable = None
-        self._saved = scene
+        self._saved: Scene | None = scene
+        self._opening = object()
         self._cued: Mapping[str, Any] = {}  # what cues have made of the view
         self._displaced: dict[str, Any] = {}  # and what it was without them
 
@@ -63,11 +66,9 @@ class Session:
 
     @property
     def unsaved(self) -> bool:
-        scene = self.run.scene
-        return not scene.starts_like(self._saved) or any(
-            part(scene) != part(self._saved)
-            for part in map(attrgetter, ("edits", "cues", "view.controls"))
-        )
+        scene, saved = self.run.scene, self._saved
+        story = attrgetter("edits", "cues", "view.controls")
+        return saved is None or not scene.starts_like(saved) or story(scene) != story(saved)
 
     @property
     def performance(self) -> Scene:
@@ -89,12 +90,12 @@ class Session:
         self.run.seek(self.time)
         self.goal = None
 
-    def open(self, scene: Scene) -> None:
+    def open(self, scene: Scene, saved: bool = True) -> None:
         with self._undoable():
             self._begin(scene, scene.edits)
             self._cued, self._displaced = {}, {}
             self.seek(scene.view.start)
-        self.mark_saved()
+        self._saved, self._opening = (self.run.scene if saved else None), object()
 
     def set(self, values: Mapping[str, Any], gesture: Hashable = None) -> None:
         """Change parameters in the way that shows their effect."""
@@ -266,7 +267,7 @@ class Session:
         self._script, self.goal = script, None
 
     def _memento(self) -> Memento:
-        return Memento(self.uncued, self.time, self._script)
+        return Memento(self.uncued, self.time, self._script, self._saved, self._opening)
 
     @contextmanager
     def _undoable(self, gesture: Hashable = None) -> Iterator[None]:
@@ -280,7 +281,7 @@ class Session:
     def _travel(self, source: list[Memento], target: list[Memento]) -> None:
         if not source:
             return
-        now, (scene, time, script) = self._memento(), source[-1]
+        now, (scene, time, script, saved, opening) = self._memento(), source[-1]
         if scene.starts_like(now.scene):
             self.run.rewrite(scene.edits)
             self.run.scene = replace(self.run.scene, cues=scene.cues)
@@ -290,6 +291,8 @@ class Session:
         source.pop()
         target.append(now)
         self._script, self._gesture = script, None
+        if opening is not self._opening:
+            self._saved, self._opening = saved, opening
         self.seek(time)
 
 

@@ -27,6 +27,7 @@ class Status:
     phase: int
     can_undo: bool
     can_redo: bool
+    unsaved: Scene | None  # what saving would write, if anything is unsaved
     defaults: Mapping[str, Any]  # of the network in focus, on this data
     objections: Mapping[str, str]  # why other algorithms cannot learn from this data
     uncued: Scene  # with the view as it is before any cue
@@ -67,6 +68,7 @@ class Reporter:
             playback.phase,
             session.can_undo,
             session.can_redo,
+            session.performance if session.unsaved else None,
             known.defaults if known else _defaults(network),
             known.objections if known else _objections(network.data),
             session.uncued,

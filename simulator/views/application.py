@@ -1,15 +1,43 @@
 """The one Qt application of the process."""
 
+import ctypes
+import os
+import sys
+
+from PySide6.QtCore import QLibraryInfo, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from simulator.views.libraries import advice
 from simulator.views.theme import font
+
+SCREEN_SETTINGS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+NO_DISPLAY = "There is no display for the window. `selforg run` and `selforg render` need none."
 
 
 def application(headless: bool = False) -> QApplication:
     app = QApplication.instance()
     if not isinstance(app, QApplication):
+        usual = qInstallMessageHandler(_hear)
         app = QApplication(["selforg", *(["-platform", "offscreen"] if headless else [])])
+        qInstallMessageHandler(usual)
     if app.font() != font():  # a style that is set again restyles every widget
         app.setStyle("Fusion")
         app.setFont(font())
     return app
+
+
+def _hear(kind: QtMsgType, _: object, message: str) -> None:
+    """Qt aborts if it cannot reach a screen, and blames one library whatever the cause."""
+    if kind == QtMsgType.QtFatalMsg:
+        print(f"selforg: {_cause() if sys.platform == 'linux' else message}", file=sys.stderr)
+        os._exit(2)
+
+
+def _cause() -> str:
+    try:
+        plugins = QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)
+        ctypes.CDLL(f"{plugins}/platforms/libqxcb.so")
+    except OSError as error:
+        return advice(error) or f"Qt cannot open a window: {error}."
+    settings = [f"{key}={os.environ[key]}" for key in SCREEN_SETTINGS if os.environ.get(key)]
+    return f"{NO_DISPLAY} Tried {' and '.join(settings)}."

@@ -106,7 +106,7 @@ def frames(name):
     watched.stall()
     watched.run(SECONDS)
     stall, (began, first), (ended, last) = watched.stall(), watched.painted[0], watched.painted[-1]
-    watched.window.close()
+    watched.window.shut()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
     headless = Run(picture_scene(name), history=False)
@@ -183,7 +183,7 @@ def actions():
             dialog.close()
         if name in ("present", "sweep"):
             deed()  # and back to the usual window
-    window.close()
+    window.shut()
     return stalls
 
 
@@ -199,7 +199,7 @@ def jumps():
         watched.window.player.submit(lambda playback, step=step: playback.seek(step))
         watched.until(lambda _, step=step: watched.painted and watched.painted[-1][1] == step)
         times.append(1000 * (watched.painted[-1][0] - start))
-    watched.window.close()
+    watched.window.shut()
     return {"median": np.median(times), "longest": max(times)}
 
 
@@ -211,7 +211,7 @@ def launch():
     launched = perf_counter() - (time.time() - float(os.environ["LAUNCHED"]))
     watched.until(lambda _: len(watched.painted) > 1)
     stall = watched.stall()
-    watched.window.close()
+    watched.window.shut()
     picture, motion = (moment - launched for moment, _ in watched.painted[:2])
     return {"picture": picture, "motion": motion, "stall": stall}
 
@@ -227,7 +227,7 @@ def memory(minutes):
         watched.painted.clear()
         watched.stall()
         sizes.append(megabytes())
-    watched.window.close()
+    watched.window.shut()
     return sizes
 
 

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from simulator.app import window
 from simulator.engine import recovery
@@ -75,6 +76,15 @@ class User:
         QTest.keyClick(field, Qt.Key.Key_Return)
         self.wait()
 
+    @property
+    def dialog(self):
+        return application().activeModalWidget()
+
+    def answer(self, text):
+        """Press a button of the dialog that is open."""
+        (button,) = (b for b in self.dialog.findChildren(QPushButton) if b.text() == text)
+        QTest.mouseClick(button, LEFT)
+
     def choose(self, combo, data):
         self.click(combo)
         view = combo.view()
@@ -126,6 +136,12 @@ class User:
         return np.array(image.constBits()).view(np.uint32).reshape(image.height(), -1)
 
 
+def leaked_threads():
+    """The pool that shares learning among the cores belongs to the process, and stays."""
+    workers = ("learner", "reader", "sweeper", "loader", "draft")
+    return [thread.name for thread in threading.enumerate() if thread.name.startswith(workers)]
+
+
 @pytest.fixture
 def open_window(qtbot, tmp_path, monkeypatch, caplog):
     QSettings.setPath(
@@ -141,8 +157,8 @@ def open_window(qtbot, tmp_path, monkeypatch, caplog):
 
     yield opened
     for user in users:
-        user.window.close()
+        user.window.shut()
         user.window.deleteLater()
     application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert not {"learner", "reader", "sweeper"} & {thread.name for thread in threading.enumerate()}
+    assert not leaked_threads()
     assert not [record for record in caplog.get_records("call") if record.name == "selforg"]

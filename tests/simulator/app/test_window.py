@@ -183,7 +183,7 @@ def test_each_layer_changes_the_picture(open_window):
                 assert not np.array_equal(user.picture(), before), layer
                 user.click(chip)
                 assert np.array_equal(user.picture(), before), layer
-        user.window.close()
+        user.window.shut()
 
 
 @pytest.mark.parametrize("data", ["ring", "torus"])
@@ -266,7 +266,7 @@ def test_unsaved_work_can_be_reopened(open_window, moved_on):
     user.type(user.panel.control("network.max_units").field, "17")
     if moved_on:
         user.type(user.window.gallery.search, "unfolds")
-    user.window.close()
+    user.window.shut()
     user = open_window(scene_of("som"))
     user.press("Ctrl+Shift+T")
     assert [(edit.at, edit.set) for edit in user.moment.scene.edits] == [(50, {"max_units": 17})]
@@ -277,7 +277,7 @@ def test_the_theme_and_layout_are_remembered(open_window):
     light = user.picture()[5, 5]
     user.press("Ctrl+Shift+D")
     user.press("Ctrl+1")
-    user.window.close()
+    user.window.shut()
     user = open_window(scene_of("gng"))
     assert user.picture()[5, 5] < light and not user.window.gallery.isVisible()
 

@@ -1,0 +1,160 @@
+"""Lets the monkey loose, and exits with status 1 if it finds a fault.
+
+The seed decides its choices. What it finds on screen to choose from also depends on timing, so
+every fault comes with the deeds that led up to it.
+"""
+
+import argparse
+import faulthandler
+import logging
+import os
+import re
+import sys
+import threading
+import warnings
+from collections import Counter, deque
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, thread_time
+
+import numpy as np
+from PySide6.QtCore import QSettings, Qt, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QLabel
+
+import simulator
+from simulator.app.window import Window
+from simulator.engine import recovery
+from simulator.views.application import application
+from simulator.views.canvas import Canvas
+from simulator.views.vector import VectorCanvas
+from tests.monkey.hands import Hands
+from tests.monkey.toys import make_toys
+
+IMPATIENCE = 1.0  # seconds after which it presses Cancel
+HANG = 180  # seconds, which allow for compiling on a busy machine
+NOT_A_NUMBER = re.compile(r"(?<![\w'\"])(nan|inf)(?![\w'\"])")
+HARMLESS = re.compile("This plugin does not support|pipewire|pulse|XDG_RUNTIME_DIR", re.IGNORECASE)
+
+
+class Monkey(logging.Handler):
+    def __init__(self, folder, seed, actions, verbose):
+        super().__init__()
+        for name in ("toys", "out"):
+            (folder / name).mkdir()
+        self.folder, self.seed, self.actions, self.verbose = folder, seed, actions, verbose
+        self.toys = make_toys(folder / "toys")
+        self.done, self.deeds, self.faults = 0, deque(maxlen=25), Counter()
+        self.met = {"algorithms": set(), "data": set(), "scenes": set()}
+        self.answered, self.worked = perf_counter(), thread_time()
+
+    def begin(self):
+        (self.window,) = (w for w in application().topLevelWidgets() if isinstance(w, Window))
+        self.hands = Hands(self.window, self.toys, self.folder / "out", self.seed, self.note)
+        self.turn()
+
+    def turn(self):
+        """Each turn orders the next one first, since a menu that pops up does not return."""
+        faulthandler.dump_traceback_later(HANG, exit=True)
+        if self.done >= self.actions or not self.window.isVisible():
+            self.window.shut()
+            return
+        QTimer.singleShot(self.hands.pick((0, 0, 4, 16)), self.window, self.turn)
+        self.worked, before = thread_time(), self.worked
+        if self.verbose and self.worked - before > 0.3:
+            print(f"  stalled {self.worked - before:.1f} s after {[*self.deeds][-3:]}", flush=True)
+        shown, learner = self.window.shown, self.window.player.learner
+        waited = perf_counter() - self.answered
+        if learner.submitted - (shown.commands if shown else 0) > self.done % 3:
+            if waited > IMPATIENCE:
+                self.window.waiting.cancelled.emit()
+            if waited > HANG:
+                self.fault("The window does not answer.")
+                faulthandler.dump_traceback()
+                os._exit(1)
+            return
+        if self.verbose and waited > 3:
+            print(f"  waited {waited:.0f} s after {[*self.deeds][-3:]}", flush=True)
+        self.answered = perf_counter()
+        if shown is not None:
+            self.inspect(shown.status.moment)
+        self.hands.act()
+
+    def note(self, deed):
+        self.done += 1
+        self.deeds.append(deed)
+        if self.verbose:
+            print(self.done, deed, flush=True)
+
+    def inspect(self, moment):
+        self.met["data"].add(moment.stream.supply.source.name)
+        self.met["scenes"].add(moment.scene.title)
+        for standing in moment.standings:
+            self.met["algorithms"].add(standing.rule.name)
+            if not np.isfinite(standing.snapshot.weights).all():
+                self.fault(f"{standing.rule.name} shows weights that are not finite.")
+        if self.done % 5 == 0:
+            for label in self.window.findChildren(QLabel):
+                if label.isVisible() and label is not self.window.notice.text:
+                    self.read(label.text())
+
+    def read(self, words):
+        if NOT_A_NUMBER.search(words) and words not in ("nan", "inf"):  # those it types itself
+            self.fault(f"On screen: {words}")
+
+    def emit(self, record):
+        kind, error, trace = record.exc_info
+        while trace.tb_next:
+            trace = trace.tb_next
+        self.fault(f"{kind.__name__} in {trace.tb_frame.f_code.co_qualname}", error)
+
+    def hear_qt(self, kind, _, message):
+        if kind not in (QtMsgType.QtDebugMsg, QtMsgType.QtInfoMsg) and not HARMLESS.search(message):
+            self.fault(f"Qt: {message}")
+
+    def fault(self, what, detail=""):
+        self.faults[what] += 1
+        if self.faults[what] == 1:
+            print(f"FAULT {what} {detail}\n  after: {'; '.join(self.deeds)}", flush=True)
+
+
+def watch_text(canvas, read):
+    write = canvas.text
+
+    def text(self, x, y, words, *style, **named):
+        read(words)
+        return write(self, x, y, words, *style, **named)
+
+    canvas.text = text
+
+
+def main(folder, seed, actions, verbose):
+    faulthandler.enable()
+    warnings.simplefilter("error", RuntimeWarning)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    recovery.user_state_path = lambda name: folder / name
+    monkey = Monkey(folder, seed, actions, verbose)
+    app = application()
+    app.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    logging.getLogger("selforg").addHandler(monkey)
+    qInstallMessageHandler(monkey.hear_qt)
+    for canvas in (Canvas, VectorCanvas):
+        watch_text(canvas, monkey.read)
+    QTimer.singleShot(0, app, monkey.begin)
+    simulator.show()
+    for thread in threading.enumerate():
+        if not thread.name.startswith(("MainThread", "core")):  # that pool is the process's
+            monkey.fault(f"The thread {thread.name} lives on.")
+    for path in (folder / "out").glob(".*"):
+        monkey.fault(f"{path.name} was left half written.")
+    met = ", ".join(f"{len(names)} {kind}" for kind, names in monkey.met.items())
+    print(f"{monkey.done:,} actions met {met}, and {len(monkey.faults)} faults.")
+    return bool(monkey.faults) or monkey.done < actions
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--actions", type=int, default=10_000)
+    parser.add_argument("--verbose", action="store_true", help="print every deed, wait and stall")
+    with TemporaryDirectory() as home:
+        sys.exit(main(Path(home), **vars(parser.parse_args())))

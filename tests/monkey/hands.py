@@ -1,0 +1,219 @@
+"""What the monkey does: anything that a person can, to whatever is in front."""
+
+from pathlib import Path
+from random import Random
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from simulator.views.pictured import Pictured
+from tests.monkey.toys import CELLS
+
+Button, Key, Modifier = Qt.MouseButton, Qt.Key, Qt.KeyboardModifier
+TYPED = (
+    *("0", "1", "2", "3", "7", "12", "40", "300", "0.5", "0,25", "1e-9", "-1", "1e30"),
+    *("", " ", "nan", "inf", "x", "3 × 4", "2, 3, 5", "1 0; 0 1", "<b>é</b>", "=1+1", "gas"),
+)
+KEYS = (Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_Return, Key.Key_Tab)
+WAYS_OUT = ("Don't save", "Save…")  # of the question on closing
+FIELDS = (QLineEdit, QPlainTextEdit, QAbstractSpinBox)
+CONTROLS = (*FIELDS, QAbstractButton, QAbstractSlider, QAbstractItemView, QComboBox, Pictured)
+
+
+class Hands:
+    """Each deed first tells the `diary` what it is about to do."""
+
+    def __init__(self, window, toys, out, seed, diary):
+        self.window, self.toys, self.out, self.diary = window, toys, out, diary
+        self.random = Random(seed)
+        self.pick = self.random.choice
+
+    @property
+    def surface(self):
+        teaching = self.window.teaching
+        return teaching.slide.sheet if teaching.presenting else self.window
+
+    def act(self):
+        front = QApplication.activePopupWidget() or QApplication.activeModalWidget()
+        if front is None and self.random.random() < 0.7:
+            front = self.window.files.preview
+        if isinstance(front, QFileDialog):
+            self.choose_file(front)
+        elif isinstance(front, QMenu):
+            self.choose_entry(front)
+        elif front is not None and self.random.random() < 0.15:
+            self.diary(f"close {type(front).__name__}")
+            front.close()
+        elif front is not None:
+            self.use_control(front)
+        else:
+            deeds = {
+                self.use_menu: 30,
+                self.use_control: 32,
+                self.use_picture: 20,
+                self.open_scene: 3,
+                self.choose_algorithm: 4,
+                self.choose_data: 3,
+                self.drop: 2,
+                self.press_key: 5,
+                self.resize: 1,
+            }
+            self.random.choices([*deeds], [*deeds.values()])[0]()
+
+    def use_menu(self):
+        usable = [
+            (name, action)
+            for name, action in self.window.menu.items()
+            if action.isEnabled() and action.isVisible() and not action.menu()
+            if name != "quit" or self.window.isWindowModified()
+        ]
+        name, action = self.pick(usable)
+        self.diary(f"menu {name}")
+        QGuiApplication.clipboard().setText(self.pick((CELLS, CELLS, "", "a word")))
+        action.trigger()
+
+    def open_scene(self):
+        name = self.pick([*self.window.gallery.items])
+        self.diary(f"scene {name}")
+        self.window.gallery.list.itemActivated.emit(self.window.gallery.items[name])
+
+    def choose_algorithm(self):
+        self.choose(self.window.header.algorithm)
+
+    def choose_data(self):
+        self.choose(self.window.header.data)
+
+    def drop(self):
+        paths = self.random.sample(self.toys, self.pick((1, 1, 1, 1, 2)))
+        self.diary(f"drop {' and '.join(path.name for path in paths)}")
+        content = QMimeData()
+        content.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        copy = Qt.DropAction.CopyAction
+        self.window.dropEvent(
+            QDropEvent(QPointF(9, 9), copy, content, Button.LeftButton, Modifier.NoModifier)
+        )
+
+    def press_key(self):
+        key, shift = self.pick(KEYS), self.pick((Modifier.NoModifier, Modifier.ShiftModifier))
+        self.diary(f"key {key.name}")
+        QTest.keyClick(self.window.focusWidget() or self.window, key, shift)
+
+    def resize(self):
+        size = self.pick(((1280, 720), (1280, 720), (1500, 900), (640, 400)))
+        self.diary(f"resize {size}")
+        self.window.resize(*size)
+
+    def use_picture(self):
+        if views := usable(self.surface, Pictured):
+            self.point(self.pick(views))
+
+    def use_control(self, within=None):
+        controls = [
+            control
+            for control in usable(within or self.surface, CONTROLS)
+            if not isinstance(control, QAbstractButton) or control.text() not in WAYS_OUT
+        ]
+        control = self.pick(controls or [within or self.window])
+        if isinstance(control, QComboBox):
+            self.choose(control)
+        elif isinstance(control, FIELDS):
+            text = self.pick(TYPED)
+            self.diary(f"type {text!r} into {called(control)}")
+            control.selectAll()
+            QTest.keyClick(control, Key.Key_Delete)
+            field = control.findChild(QLineEdit) or control
+            (field.insert if isinstance(field, QLineEdit) else field.insertPlainText)(text)
+            QTest.keyClick(control, Key.Key_Return)
+        elif isinstance(control, QAbstractButton):
+            self.diary(f"click {called(control)}")
+            QTest.mouseClick(control, Button.LeftButton)
+        else:
+            self.point(control.viewport() if isinstance(control, QAbstractItemView) else control)
+
+    def choose(self, combo):
+        model = combo.model()
+        enabled = Qt.ItemFlag.ItemIsEnabled
+        if rows := [n for n in range(combo.count()) if model.index(n, 0).flags() & enabled]:
+            row = self.pick(rows)
+            self.diary(f"choose {called(combo)}: {combo.itemText(row)}")
+            combo.setCurrentIndex(row)
+            combo.activated.emit(row)
+
+    def choose_entry(self, menu):
+        actions = [each for each in menu.actions() if each.isEnabled() and each.isVisible()]
+        action = self.pick([*actions, None])
+        self.diary(f"entry {action and action.text()}")
+        menu.close()
+        if action is not None:
+            action.trigger()
+
+    def choose_file(self, dialog):
+        """Only ever its own toys, and only ever into its own folder."""
+        kind = self.pick(dialog.nameFilters())
+        dialog.selectNameFilter(kind)
+        dialog.filterSelected.emit(kind)
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            path = self.out / f"{self.random.randrange(4)}.{dialog.defaultSuffix()}"
+        else:
+            files = [*self.toys, *sorted(filter(Path.is_file, self.out.glob("[0-9]*")))]
+            path = self.pick([each for each in files if f"*{each.suffix}" in kind] or files)
+        self.diary(f"file {path.name}")
+        if self.random.random() < 0.9:
+            dialog.fileSelected.emit(str(path))
+        dialog.reject()
+
+    def point(self, widget):
+        start, end = self.somewhere(widget), self.somewhere(widget)
+        how = self.pick(("click", "click", "drag", "drag", "right drag", "hover", "scroll"))
+        self.diary(f"{how} {called(widget)} at {start.toTuple()}, {end.toTuple()}")
+        button = Button.RightButton if how == "right drag" else Button.LeftButton
+        if how == "scroll":
+            turn, at = QPoint(0, self.pick((-2400, -120, 120, 2400))), QPointF(start)
+            still = Button.NoButton, Modifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
+            QApplication.sendEvent(widget, QWheelEvent(at, at, QPoint(), turn, *still))
+        elif how == "hover":
+            QTest.mouseMove(widget, start)
+        elif how == "click":
+            QTest.mouseClick(widget, button, pos=start)
+        else:
+            QTest.mousePress(widget, button, pos=start)
+            for share in (0.1, 0.5, 1):
+                QTest.mouseMove(widget, start + (end - start) * share)
+            QTest.mouseRelease(widget, button, pos=end)
+
+    def somewhere(self, widget):
+        """In a picture, often on a unit."""
+        figure = getattr(widget, "figure", None)
+        if figure is not None and len(figure.units) and self.random.random() < 0.5:
+            x, y, _ = widget.lens.project(self.pick(figure.units))
+            if 0 < x < widget.width() and 0 < y < widget.height():
+                return QPoint(int(x), int(y))
+        return QPoint(*(self.random.randint(1, max(side, 1)) for side in widget.size().toTuple()))
+
+
+def usable(within, kinds):
+    return [
+        widget
+        for widget in within.findChildren(QWidget)
+        if isinstance(widget, kinds) and widget.isVisible() and widget.isEnabled()
+        if widget.window() is within
+    ]
+
+
+def called(widget):
+    text = widget.text() if isinstance(widget, QAbstractButton) else ""
+    return widget.accessibleName() or text or type(widget).__name__
