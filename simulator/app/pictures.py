@@ -12,7 +12,6 @@ from algorithms.core.errors import InputError
 from simulator.app.chooser import Chooser
 from simulator.app.export_dialog import FILM, PICTURE, ExportDialog
 from simulator.app.gauge import Gauge
-from simulator.app.mishaps import describe
 from simulator.app.loader import Loader
 from simulator.app.mishaps import describe
 from simulator.app.player import Update

@@ -1,12 +1,34 @@
 """The cache is keyed on a kernel's own folder and on core, so it may inline from nowhere else."""
 
+import errno
 import sys
 from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
 
+import pytest
+from numba.core import caching
+
 import algorithms
 import simulator
+from algorithms.core import compiled
+
+
+@pytest.mark.parametrize("trouble", ["no folder", "full disk"])
+def test_a_kernel_runs_though_its_machine_code_cannot_be_kept(tmp_path, monkeypatch, trouble):
+    def no_space(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def double(number):
+        return 2 * number
+
+    if trouble == "no folder":
+        (tmp_path / "cache").touch()
+    else:
+        monkeypatch.setattr(caching.IndexDataCacheFile, "save", no_space)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(compiled, "_cache_folder", compiled._cache_folder.__wrapped__)
+    assert compiled.kernel(double)(21) == 42
 
 
 def home(kernel):
