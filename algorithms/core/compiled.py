@@ -1,27 +1,20 @@
 """The one way in which this project compiles a function."""
 
-import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, cached_property, partial, update_wrapper
-from hashlib import sha256
-from pathlib import Path
-from tempfile import TemporaryFile
-from threading import Lock
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding as llvm
 import numba
-from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
-from platformdirs import user_cache_path
+
+from algorithms.core.kernel_cache import cache_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_CONFIGURING = Lock()  # numba reads its cache folder from a setting of the whole process
 _njit = partial(
     numba.njit, forceinline=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True
 )
@@ -81,14 +74,8 @@ class _Kernel:
 
     @cached_property
     def _outer(self) -> Any:
-        home = Path(self.py_func.__code__.co_filename).parent
         outer = _njit(self.py_func, nogil=True, pipeline_class=self._compiler)
-        with _CONFIGURING, suppress(OSError):  # without a cache, each launch compiles afresh
-            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder(home)
-            try:
-                outer._cache = _Cache(self.py_func)
-            finally:
-                numba.config.CACHE_DIR = usual
+        outer._cache = cache_of(self.py_func)
         return outer
 
     @cached_property
@@ -98,12 +85,6 @@ class _Kernel:
         self._inner = _njit(self.py_func, no_cpython_wrapper=True, pipeline_class=inlining)
         self._inner.__class__ = _Helper
         return numba.typeof(self._inner)
-
-
-class _Cache(FunctionCache):  # type: ignore[misc]
-    def save_overload(self, *overload: Any) -> None:
-        with suppress(OSError):  # a full disk is no reason not to run
-            super().save_overload(*overload)
 
 
 class _Helper(CPUDispatcher):  # type: ignore[misc]
@@ -146,18 +127,3 @@ def _compiler_for(library: type[JITCodeLibrary]) -> type[Compiler]:
             return super().define_pipelines()
 
     return Custom
-
-
-@cache
-def _cache_folder(home: Path) -> str:
-    """A folder named after all the source that a kernel in `home` may inline.
-
-    numba itself notices only changes to the kernel's own file, so a kernel may call kernels
-    from its own folder and from this one, and no others.
-    """
-    sources = sorted({*home.glob("*.py"), *Path(__file__).parent.glob("*.py")})
-    digest = sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("selforg") / "kernels"
-    (folder := Path(root, digest[:16])).mkdir(parents=True, exist_ok=True)
-    TemporaryFile(dir=folder).close()  # which raises if it cannot be written
-    return str(folder)

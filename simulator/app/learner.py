@@ -9,7 +9,9 @@ from simulator.app.gauge import Gauge
 from simulator.app.mishaps import describe
 from simulator.engine.playback import Playback
 from simulator.engine.scene import Scene
-from simulator.engine.session import Session
+from simulator.engine.scene_file import load_scene
+from simulator.engine.session import CATCHING_UP, Session
+from simulator.engine.starting import FIRST_SCENE
 from simulator.engine.status import Reporter, Status
 from simulator.plugins.watch import impatience
 from simulator.progress import Cancelled, listening
@@ -60,19 +62,24 @@ class Learner(Thread):
             self._closed = True
             self._wake.notify()
         with impatience():
-            self.join()
+            while self.is_alive():
+                if (gauge := self.gauge) and gauge.what == CATCHING_UP:
+                    gauge.cancelled = True
+                self.join(0.02)
 
     def run(self) -> None:
-        playbacks: list[Playback] = []
-        self._try(lambda: playbacks.append(Playback(Session(self._scene))))
-        for playback in playbacks:
-            playback.begin()
-            self._try(self._report, playback)  # a picture, before the rule itself is compiled
-            self._shown = ()
-            while self._wait(playback):
-                if not self._try(self._turn, playback):
-                    playback.pause()
-                    playback.session.goal = None
+        try:
+            playback = Playback(Session(self._scene))
+        except Exception as error:
+            self.messages.append((describe(error), True))
+            playback = Playback(Session(load_scene(FIRST_SCENE)))
+        playback.begin()
+        self._try(self._report, playback)  # a picture, before the rule itself is compiled
+        self._shown = ()
+        while self._wait(playback):
+            if not self._try(self._turn, playback):
+                playback.pause()
+                playback.session.goal = None
 
     def _wait(self, playback: Playback) -> bool:
         with self._wake:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import takewhile
 from operator import attrgetter
 from pathlib import Path
 from secrets import randbelow
@@ -17,11 +18,15 @@ from simulator.engine.edits import Cue, Edit
 from simulator.engine.run import Run
 from simulator.engine.scene import Network, Scene
 from simulator.engine.starting import FIRST_CHOICE, fitting_networks, fitting_view
+from simulator.engine.strides import strides
 from simulator.engine.validation import check_edits, fitting_edits
+from simulator.progress import report
 from simulator.readouts.stage import check_axes
 
 COOLED = 0.9  # the share of its schedules after which a network hardly answers a change
 UNDO_STEPS = 200
+UNDO_BYTES = 256 * 2**20  # of the data that only Undo still needs; one step is always kept
+CATCHING_UP = "Catching up"
 
 
 class Memento(NamedTuple):
@@ -86,9 +91,11 @@ class Session:
         self.goal = time if time > self.run.time else None
 
     def arrive(self) -> None:
-        """Reach the goal now, however long that takes."""
-        self.run.seek(self.time)
-        self.goal = None
+        """Reach the goal now. If that is cancelled, the run stays where it has got to."""
+        start, length, self.goal = self.run.time, self.time - self.run.time, None
+        for done in takewhile(lambda _: not self.run.settled, strides(length)):
+            report((self.run.time - start) / length, CATCHING_UP)
+            self.run.seek(start + done)
 
     def open(self, scene: Scene, saved: bool = True) -> None:
         with self._undoable():
@@ -274,7 +281,7 @@ class Session:
         before = self._memento()
         yield
         if gesture is None or gesture != self._gesture:
-            self._undo = [*self._undo[-UNDO_STEPS:], before]
+            self._undo = _affordable([*self._undo[-UNDO_STEPS:], before], self.run.scene)
         self._gesture = gesture
         self._redo.clear()
 
@@ -294,6 +301,17 @@ class Session:
         if opening is not self._opening:
             self._saved, self._opening = saved, opening
         self.seek(time)
+
+
+def _affordable(mementos: list[Memento], present: Scene) -> list[Memento]:
+    """The latest ones, as far back as their data fits the budget."""
+    held = {id(present.data.dataset.rows): 0}
+    for age, memento in enumerate(reversed(mementos)):
+        rows = memento.scene.data.dataset.rows
+        held.setdefault(id(rows), rows.nbytes)
+        if age and sum(held.values()) > UNDO_BYTES:
+            return mementos[-age:]
+    return mementos
 
 
 def _among(edit: Edit, edits: Iterable[Edit]) -> bool:

@@ -16,6 +16,7 @@ from simulator.readouts.plan import Plan
 from simulator.readouts.readout import Look, Readout
 from simulator.readouts.sheet import Change, Chart, Facts
 
+MAX_HOVER_WORK = 5 * 10**8  # rows × weights, searched while the window waits
 MAX_COUNTED = 20_000  # of more rows, a fixed sample is counted
 MAX_WORDS = 300
 MAX_NAMES = 6
@@ -84,8 +85,9 @@ class UnitMap:
         return [(evidence.dataset.features[n][:24], f"{values[n]:,.6g}") for n in columns]
 
     def _members(self, unit: int) -> Facts:
-        dataset = self.look.evidence.dataset
-        if not isinstance(self.look.snapshot, Codebook):
+        dataset, snapshot = self.look.evidence.dataset, self.look.snapshot
+        work = min(len(dataset.rows), MAX_COUNTED) * snapshot.weights.size
+        if not isinstance(snapshot, Codebook) or work > MAX_HOVER_WORK:
             return []
         rows, winners = won_rows(self.look)
         rows = rows[winners == unit]

@@ -27,7 +27,6 @@ def test_a_kernel_runs_though_its_machine_code_cannot_be_kept(tmp_path, monkeypa
     else:
         monkeypatch.setattr(caching.IndexDataCacheFile, "save", no_space)
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(compiled, "_cache_folder", compiled._cache_folder.__wrapped__)
     assert compiled.kernel(double)(21) == 42
 
 

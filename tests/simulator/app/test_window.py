@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,10 +13,12 @@ import simulator
 from algorithms.registry import algorithms
 from simulator.cli import main
 from simulator.data.generators import generators
+from simulator.engine.scene import Network
 from simulator.engine.scene_file import bundled_scenes
 from simulator.export.tableau import CURVES_HEIGHT
 from simulator.readouts.view import Layer
 from tests.scenes import scene_of
+from tests.simulator.app.conftest import PATIENCE
 
 
 def drop(user, path):
@@ -302,3 +305,23 @@ main(["--algorithm", "gng", "--steps", "1e10", "--set", "view.pace=1e9"])
         [sys.executable, "-c", program], capture_output=True, text=True, timeout=120
     )
     assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
+
+
+@pytest.mark.parametrize("way_out", ["cancel", "close"])
+def test_a_change_that_waits_for_an_endless_replay_can_be_escaped(open_window, qtbot, way_out):
+    user = open_window(scene_of("gng", steps=10**12))
+    for name in ("finish", "forward"):
+        user.window.menu[name].trigger()
+    qtbot.waitUntil(user.window.waiting.isVisible, timeout=PATIENCE)
+    assert user.window.waiting.text.text() == "Catching up…"
+    if way_out == "cancel":
+        user.click(user.window.waiting.cancel)
+        assert 0 < user.moment.time < 10**11
+    else:
+        assert user.window.close() and not user.window.player.learner.is_alive()
+
+
+def test_a_first_scene_that_cannot_start_leaves_a_working_window(open_window):
+    scene = scene_of("som")
+    user = open_window(replace(scene, networks=(Network("som", weights=np.ones((4, 9))),)))
+    assert "start weights" in user.message and user.moment.scene.title

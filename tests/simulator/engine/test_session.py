@@ -247,3 +247,16 @@ def test_a_performance_lasts_as_long_as_it_was_played():
 def test_a_planned_run_takes_about_twenty_seconds_unless_told_otherwise(name):
     playback = Playback(Session(scene_of(name, data="cities")))
     assert 15 <= playback.end / playback.pace <= 30
+
+
+def test_undo_lets_go_of_old_data_that_passes_its_budget(monkeypatch):
+    tables = [np.random.default_rng(n).random((1000, 2)) for n in range(6)]
+    session = Session(scene_of("gng", data=tables[0]))
+    size = session.run.scene.data.dataset.rows.nbytes
+    monkeypatch.setattr("simulator.engine.session.UNDO_BYTES", 2 * size)
+    for table in tables[1:]:
+        session.choose_data(Supply.of(table))
+        session.set({"max_units": 9})
+    while session.can_undo:
+        session.undo()
+    assert np.allclose(session.run.scene.data.dataset.rows, tables[3])
