@@ -16,7 +16,7 @@ from simulator.engine.sweep import Sweep
 from simulator.readouts.measures import MEASURES
 from simulator.views.sweep_tables import HeatMap, NetworkGrid
 from simulator.views.theme import Theme
-from simulator.views.trials import Cell
+from simulator.views.trials import Cell, most_telling
 
 SEEDS = (1, 3, 5, 10, 20)
 # These would seem dead while the stage is hidden, so they bring it back.
@@ -32,6 +32,7 @@ class SweepArea(QFrame):
         self._player, self._action, self._sweeper = player, actions["sweep"], Sweeper()
         self._status: Status | None = None
         self._source: object = None  # what the grid was last asked to show
+        self._picked = self._telling = ""  # the measure that the user chose, and that we did
         self._paused_by = 0  # the number of the command that paused the main run
         self.across, self.down = AxisEditor("Across", False), AxisEditor("Down", True)
         self.measure, self.seeds = Combo("Measure"), Combo("Seeds")
@@ -56,7 +57,7 @@ class SweepArea(QFrame):
         for signal in (self.across.changed, self.down.changed, self.seeds.activated):
             signal.connect(lambda *_: self._rerun())
         self.replay.clicked.connect(lambda: self._rerun(slowly=True))
-        self.measure.activated.connect(self._draw)
+        self.measure.activated.connect(self._pick)
         for table in (self.grid, self.heat_map):
             table.chosen.connect(self._carry_on)
         self._action.toggled.connect(self._toggle)
@@ -87,7 +88,7 @@ class SweepArea(QFrame):
         self._sweeper.close()
 
     def _toggle(self, on: bool) -> None:
-        self._source = None
+        self._source, self._telling = None, ""
         if on:
             self.pages.addWidget(self)
             self._player.submit(Playback.pause)
@@ -132,11 +133,21 @@ class SweepArea(QFrame):
     def _offer_measures(self, grid: Grid) -> None:
         names = list(dict.fromkeys(name for cell in grid.cells for name in cell.measures))
         if names and names != [self.measure.itemData(n) for n in range(self.measure.count())]:
-            chosen = self.measure.currentData()
             self.measure.clear()
             for name in names:
-                self.measure.addItem(MEASURES[name].title, name)
-            self.measure.setCurrentIndex(max(self.measure.findData(chosen), 0))
+                self.measure.addItem(_title(name), name)
+        # Until the user picks one, it is one that has something to tell: first of the scene's own.
+        chosen: str | None = self._picked
+        if chosen not in names and grid.done and self._status is not None:
+            plotted = self._status.moment.scene.view.curves
+            chosen = most_telling(grid.cells, [self._telling, *plotted, *names])
+            self._telling = chosen or ""
+        if chosen in names:
+            self.measure.setCurrentIndex(self.measure.findData(chosen))
+
+    def _pick(self) -> None:
+        self._picked = self.measure.currentData()
+        self._draw()
 
     def _draw(self) -> None:
         if self.shown is None:
@@ -155,6 +166,14 @@ class SweepArea(QFrame):
     def _carry_on(self, cell: Cell) -> None:
         self._leave()
         self._player.submit(partial(_carry_on, cell))
+
+
+def _title(measure: str) -> str:
+    """A pane's own measures have only their names."""
+    if measure in MEASURES:
+        return MEASURES[measure].title
+    words = measure.replace("_", " ").replace("psnr", "PSNR")
+    return words[0].upper() + words[1:]
 
 
 def _reaching(key: str, network: int) -> str:

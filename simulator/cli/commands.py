@@ -1,9 +1,12 @@
 """The commands, and their help."""
 
 import json as json_module
+import os
 import re
 import sys
 from dataclasses import replace
+from errno import ENOSPC
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -37,10 +40,22 @@ app = App(
 
 
 def dispatch(arguments: list[str]) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # a console may lack the letters of a name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, exit_on_error=False, print_error=False)
+        print(end="", flush=True)  # while a failure can still be told
     except CycloptsError as error:
-        raise InputError(str(error)) from None
+        raise InputError(" ".join(str(error).split())) from None
+    except MemoryError:
+        raise InputError("There is not enough memory for this.") from None
+    except BrokenPipeError:  # whoever was reading has seen enough, as `head` has
+        sys.stdout = None  # or Python would try again on its way out
+        sys.exit(141)
+    except OSError as error:
+        sys.stdout = None if error.errno == ENOSPC else sys.stdout
+        named = f"{error.filename}: " if error.filename else ""
+        raise InputError(f"{named}{error.strerror or error}.") from None
 
 
 @app.default
@@ -256,6 +271,10 @@ def _check_folder(out: Path) -> None:
     """Refuse before the run rather than after it, when its result would be lost."""
     if not out.parent.is_dir():
         raise InputError(f"Cannot write {out}: there is no folder {out.parent}.")
+    if out.is_dir():
+        raise InputError(f"Cannot write {out}: that is a folder.")
+    if not os.access(out.parent, os.W_OK):
+        raise InputError(f"Cannot write {out}: the folder {out.parent} is read-only.")
 
 
 def _print_json(value: Any) -> None:

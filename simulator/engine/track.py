@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from copy import copy
 from dataclasses import dataclass, field
-from time import perf_counter
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +16,7 @@ from algorithms.core.search import nearest_rows
 from simulator.data.preparation import Preparation
 from simulator.data.stream import Stream
 from simulator.engine.scene import Network
+from simulator.engine.stopwatch import working_seconds
 from simulator.readouts.evidence import Evidence
 from simulator.readouts.verdict import verdict
 
@@ -29,7 +29,7 @@ class Track:
     preparation: Preparation
     clock: int = 0  # steps offered so far; a network that has converged takes none of them
     given_signal: Floats | None = None  # stands in for the stream's next one
-    seconds: float = 0.0  # spent on learning
+    seconds: float = 0.0  # spent on learning, without compiling
     events: frozenset[Event] = frozenset()  # of its latest advance
     _evidence: Evidence | None = field(default=None, repr=False)
 
@@ -95,14 +95,14 @@ class Track:
     def advance(self, stream: Stream, clock: int, until: Collection[Event]) -> set[Event]:
         """Learn up to `clock`, or less if the network falls idle or an event of `until` happens."""
         events: set[Event] = set()
-        began = perf_counter()
+        began = working_seconds()
         while self.clock < clock and not self.idle(stream) and events.isdisjoint(until):
             steps, signals = self._next(stream, clock - self.clock)
             taken, happened = self.network.advance(steps, signals, until)
             self.clock += taken
             self.given_signal = None
             events |= happened
-        self.seconds += perf_counter() - began
+        self.seconds += working_seconds() - began
         self.events = frozenset(events)
         return events
 

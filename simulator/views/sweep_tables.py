@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
+from itertools import chain, repeat
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from algorithms.core.explanation import spell
 from simulator.views.canvas import elided, text_width
+from simulator.views.pictured import Pictured
+from simulator.views.sheet_view import SheetView
 from simulator.views.space import SpaceView
 from simulator.views.theme import DARK, LIGHT, Theme, font
 from simulator.views.tiling import grid
@@ -124,24 +127,36 @@ class Table(QWidget):
 class NetworkGrid(Table):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, "A network for each combination of values")
-        self.spaces: list[SpaceView] = []
+        self.views: list[Pictured] = []
 
     def _arrange(self) -> None:
         super()._arrange()
-        while len(self.spaces) < len(self.cells):
-            self.spaces.append(space := SpaceView(self.theme, 0))
-            space.bare = True
-            space.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-            space.setParent(self)
-        for space, cell, box in zip(self.spaces, self.cells, self.boxes, strict=False):
-            space.frame, space.index, space.theme = cell.frame, cell.network, self.theme
+        spare, self.views = self.views, []
+        for cell, box, view in zip(
+            self.cells, self.boxes, chain(spare, repeat(None)), strict=False
+        ):
+            self.views.append(view := self._view(cell, view))
+            view.frame, view.index, view.theme = cell.frame, cell.network, self.theme
+            view.setGeometry(box.adjusted(1, 1, -1, -LINE))
+            view.show()
+            view.update()
+        for view in set(spare) - set(self.views):
+            view.hide()
+            view.deleteLater()
+
+    def _view(self, cell: Cell, old: Pictured | None) -> Pictured:
+        view: Pictured
+        if cell.sheet is None:
+            view = space = old if isinstance(old, SpaceView) else SpaceView(self.theme, 0)
             space.camera = cell.camera or space.camera
-            space.setGeometry(box.adjusted(1, 1, -1, -LINE))
-            space.show()
-            space.update()
-        for space in self.spaces[len(self.cells) :]:
-            space.frame = None
-            space.hide()
+        else:
+            view = sheet = old if isinstance(old, SheetView) else SheetView(self.theme, 0)
+            sheet.sheet = cell.sheet
+        if view is not old:
+            view.bare = True
+            view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            view.setParent(self)
+        return view
 
     def caption(self, cell: Cell) -> str:
         if cell.failure:

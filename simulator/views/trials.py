@@ -1,7 +1,9 @@
 """The cells of a sweep in the window: small runs, and frames of them. No Qt is needed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from math import isclose
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -12,6 +14,8 @@ from simulator.engine.scene import Scene
 from simulator.engine.strides import strides
 from simulator.engine.validation import fitting_edits
 from simulator.readouts.measures import measure
+from simulator.readouts.readout import Look
+from simulator.readouts.sheet import Sheet
 from simulator.readouts.view import SPACE, Layer
 from simulator.views.camera import Camera
 from simulator.views.fitting import camera_for
@@ -38,13 +42,17 @@ class Cell(NamedTuple):
     frame: Frame | None = None  # of the first seed; None if the values were refused
     camera: Camera | None = None
     network: int = 0  # which of the frame's
+    sheet: Sheet | None = None  # shown in place of the space
     progress: float = 1.0
     failure: str = ""
     ends: tuple[Measures | None, ...] = ()  # for each seed so far; None where it diverged
 
     @property
     def measures(self) -> Measures:
-        return {} if self.frame is None or self.failure else self.frame.measures[self.network]
+        """Of the first seed. At its end they include those of the scene's panes."""
+        if self.frame is None or self.failure:
+            return {}
+        return (self.ends and self.ends[0]) or self.frame.measures[self.network]
 
     def mean(self, name: str) -> float | None:
         """Over the seeds that have not diverged. Until the first has ended, its present value."""
@@ -60,12 +68,13 @@ class Trial:
     network: int
     _composer: Composer = field(default_factory=Composer)
     _camera: Camera | None = None
+    _pane: str = ""  # the one that the cell shows, once that is known
 
     @classmethod
     def start(cls, scene: Scene, network: int, values: Mapping[str, Any]) -> "Trial":
         scene = scene.changed(values)
         layers = [layer for layer in scene.view.layers if layer not in CLUTTER]
-        view = scene.view.changed({"panes": [SPACE], "layers": layers, "selected": -1})
+        view = scene.view.changed({"layers": layers, "selected": -1})
         scene = replace(scene, view=view, edits=fitting_edits(scene, scene.edits))
         if not scene.edits:  # which would be timed by the first network's steps
             scene, network = replace(scene, networks=(scene.networks[network],)), 0
@@ -88,11 +97,16 @@ class Trial:
         evidence = track.evidence(world.stream)
         if track.failure:
             return None
-        return measure(track.network.snapshot(), evidence, evidence.sample)
+        look = Look(track.network.snapshot(), evidence)
+        return measure(look.snapshot, evidence, evidence.sample) | self._of_panes(look)
+
+    def _of_panes(self, look: Look) -> dict[str, float]:
+        shown = self.run.scene.view.shown(look.snapshot, look.evidence)
+        return {name: value for pane in shown for name, value in pane.measure(look).items()}
 
     def cell(self, values: Mapping[str, Any]) -> Cell:
         run = self.run
-        frame = self._composer.compose(Moment.of(run), self.network)
+        frame, sheet = self._pictured(Moment.of(run))
         self._camera = self._camera or camera_for(frame)
         frame = replace(frame, stage=replace(frame.stage, axes=()))  # their names have no room
         if frame.figures[self.network].tour is None:
@@ -100,8 +114,42 @@ class Trial:
             frame = replace(frame, cloud=frame.cloud[::few], stride=frame.stride * few)
         progress = 1.0 if run.settled else run.time / run.end
         failure = frame.moment.standings[self.network].failure or ""
-        ends = (None if failure else frame.measures[self.network],) if progress == 1 else ()
-        return Cell(values, frame, self._camera, self.network, progress, failure, ends)
+        ends: tuple[Measures | None, ...] = ()
+        if progress == 1:
+            measured, look = frame.measures[self.network], frame.looks[self.network]
+            ends = (None if failure else measured | self._of_panes(look),)
+        return Cell(values, frame, self._camera, self.network, sheet, progress, failure, ends)
+
+    def _pictured(self, moment: Moment) -> tuple[Frame, Sheet | None]:
+        """With only the first of the telling panes that has a chart to show."""
+        for pane in [self._pane] if self._pane else _telling_panes(moment, self.network):
+            alone = moment.scene.changed({"view.panes": [pane]})
+            frame = self._composer.compose(replace(moment, scene=alone), self.network)
+            sheet = frame.sheets.get((pane, self.network))
+            if sheet is not None and sheet.charts:
+                self._pane = pane
+                return frame, sheet
+        return frame, None
+
+
+def _telling_panes(moment: Moment, network: int) -> list[str]:
+    """The panes that come before the space, or all if the data has no shape that it could show."""
+    view, standing = moment.scene.view, moment.standings[network]
+    dataset = standing.evidence.dataset
+    shapeless = standing.evidence.rows.shape[1] > (2 if dataset.kind == "signals" else 3)
+    leading = view.panes if shapeless else [*takewhile(SPACE.__ne__, view.panes)]
+    offered = [readout.name for readout in view.shown(standing.snapshot, standing.evidence)]
+    return [*(pane for pane in offered if pane in leading), SPACE]
+
+
+def most_telling(cells: Sequence[Cell], names: Iterable[str]) -> str | None:
+    """The first of these measures in which the cells differ by more than rounding."""
+
+    def differs(name: str) -> bool:
+        means = [mean for cell in cells if (mean := cell.mean(name)) is not None]
+        return bool(means) and not isclose(min(means), max(means), rel_tol=1e-4, abs_tol=1e-9)
+
+    return next(filter(differs, names), None)
 
 
 def attempt(scene: Scene, network: int, values: Mapping[str, Any]) -> Trial | Cell:

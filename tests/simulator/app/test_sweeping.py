@@ -6,12 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from algorithms.registry import algorithms, find_algorithm
+from simulator import load_scene
 from simulator.app.sweep_axis import Option, _sweepable, listed, suggested
 from simulator.app.sweeper import Job, grids
 from simulator.data.supply import Supply
 from simulator.engine.scene import Network, Scene
 from simulator.engine.sweep import Sweep
 from simulator.progress import Cancelled
+from simulator.views.trials import most_telling
 
 MAP = Network("som", {"shape": [4, 4], "steps": 600})
 
@@ -42,7 +44,7 @@ def standing(cell):
 def test_a_click_carries_on_from_exactly_that_network(open_window):
     user, area = opened(open_window, MAP)
     assert area.isVisible() and not user.stage.isVisible() and len(area.shown.cells) == 25
-    first, last = (user.picture(area.grid.spaces[n]) for n in (0, 24))
+    first, last = (user.picture(area.grid.views[n]) for n in (0, 24))
     assert first.std() > 0 and not np.array_equal(first[:50, :50], last[:50, :50])
     cell = area.shown.cells[13]
     user.click(area.grid, area.grid.boxes[13].center())
@@ -98,6 +100,35 @@ def test_the_heat_map_is_the_mean_over_seeds_and_leaves_out_divergence():
     each = [cells(scene.changed({"seed": n}), 1)[0].measures["weight_length"] for n in range(3)]
     assert calm.mean("weight_length") == fmean(each) and len(set(each)) == 3
     assert wild.ends == (None,) * 3 and wild.mean("weight_length") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "values", "pane", "measure"),
+    [
+        ("maps/unfolding", "rate", [0.1, 0.5], None, "quantization_error"),
+        ("pca/eigendigits", "components", [2, 3], "tiles", "mean_squared_error"),
+        ("ica/cocktail-party", "components", [2, 3], "waveforms", "amari_index"),
+        ("memory/bumps", "threshold", [False, True], "bumps", None),
+    ],
+)
+def test_cells_show_a_pane_and_a_measure_that_tell(name, key, values, pane, measure):
+    *_, grid = grids(Job(Sweep(load_scene(name), {key: values}), 0))
+    for cell in grid.cells:
+        assert cell.sheet is cell.frame.sheets.get((pane, 0)) and bool(cell.sheet) == bool(pane)
+    names = ["eigenvector_angle", "stored_patterns", measure]
+    assert most_telling(grid.cells, names) == measure
+
+
+def test_a_grid_of_panes_has_their_measures_too(open_window):
+    user = open_window(load_scene("pca/image-coding").changed({"steps": 50}))
+    area = user.window.sweep
+    area.seeds.setCurrentIndex(0)
+    swept(user, user.window.menu["sweep"].trigger)
+    assert len(np.unique(user.picture(area.grid.views[0]))) > 50
+    user.choose(area.measure, "psnr")
+    assert (
+        area.measure.currentText() == "PSNR" and float(area.grid.caption(area.shown.cells[0])) > 5
+    )
 
 
 def test_a_long_grid_shows_its_progress_and_can_be_given_up():
