@@ -10,7 +10,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from algorithms.core.errors import InputError, unknown
 from simulator.cli.options import Files, Options
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from simulator.engine.scene import Scene
 
 NO_OPTIONS = Options()
+TOLD = ("algorithm", "steps", "seconds", "converged", "failure", "measures", "verdict", "remark")
 
 
 def _version() -> str:
@@ -45,6 +46,9 @@ def dispatch(arguments: list[str]) -> None:
     try:
         app(arguments, exit_on_error=False, print_error=False)
         print(end="", flush=True)  # while a failure can still be told
+    except UnusedCliTokensError as error:
+        extra = " ".join(error.unused_tokens or ())
+        raise InputError(f"'{extra}' is more than the command takes. See its --help.") from None
     except CycloptsError as error:
         raise InputError(" ".join(str(error).split())) from None
     except MemoryError:
@@ -161,16 +165,7 @@ def run(
         with progress_bar():
             results[index].save(out, table)
     if json:
-        keys: tuple[str, ...] = (
-            "algorithm",
-            "steps",
-            "seconds",
-            "converged",
-            "failure",
-            "measures",
-        )
-        keys += ("verdict", "remark")
-        _print_json({"networks": [{key: getattr(r, key) for key in keys} for r in results]})
+        _print_json({"networks": [{key: getattr(r, key) for key in TOLD} for r in results]})
         return
     for result in results:
         ending = ", converged" if result.converged else ""
@@ -207,7 +202,7 @@ def sweep(
     /,
     *more: str,
     options: Options = NO_OPTIONS,
-    vary: Annotated[tuple[str, ...], Parameter(consume_multiple=True, show_default=False)] = (),
+    vary: Annotated[tuple[str, ...], Parameter(consume_multiple=1, show_default=False)] = (),
     seeds: int = 1,
     out: Path,
     cluster: str | None = None,

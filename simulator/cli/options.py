@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 from algorithms.core.errors import InputError
+from algorithms.core.limits import MAX_STEPS
 
 if TYPE_CHECKING:
     from simulator.data.supply import Supply
@@ -42,14 +43,13 @@ class Options:
         from simulator.engine.starting import scene_for
 
         rules, sources = self.load_plugins()
-        if self.until is not None and self.until < 0:
-            raise InputError(f"--until needs a step from 0 on, not {self.until}.")
+        self._check(source, more)
         settings = dict(map(_setting, self.set))
         if self.seed is not None:
             settings["seed"] = self.seed
         if self.steps is not None:
             settings = {"steps": read_value(self.steps)} | settings
-        is_data = bool(more) or Path(source or "").suffix.lower() not in ("", ".toml")
+        is_data = bool(more) or not _names_scene(source or "")
         if is_data and self.data:
             raise InputError(f"Both {source} and --data name the data. Give only one.")
         if source is None or is_data:
@@ -70,6 +70,18 @@ class Options:
             untold = {"title": "", "notes": "", "view.pace": 0}
             settings = untold | settings | {"algorithm": self.algorithm}
         return _unopposed(scene, settings).changed(settings)
+
+    def _check(self, source: str | None, more: tuple[str, ...]) -> None:
+        if self.until is not None and not 0 <= self.until <= MAX_STEPS:
+            raise InputError(f"--until needs a step from 0 to {MAX_STEPS:,}, not {self.until:,}.")
+        for option, name in (("algorithm", self.algorithm), ("data", self.data)):
+            if name == "":
+                raise InputError(f"--{option} needs a name.")
+        for word in (source or "", *more):
+            if "=" in word and not Path(word).exists():
+                raise InputError(f"There is no file '{word}'. A setting needs a --set of its own.")
+        if more and _names_scene(source or ""):
+            raise InputError(f"'{more[0]}' is one word too many: a command takes one scene.")
 
     def load_plugins(self) -> tuple[list[str], list[str]]:
         """Load the files of --plugin, and return the names of their algorithms and generators."""
@@ -96,6 +108,10 @@ def usual_data(algorithm: str | None) -> str:
         if document["network"][0]["algorithm"] == algorithm and "kind" in document["data"]:
             return str(document["data"]["kind"])
     return "mixed-dimensions"
+
+
+def _names_scene(source: str) -> bool:
+    return Path(source).suffix.lower() in ("", ".toml")
 
 
 def _unopposed(scene: "Scene", settings: dict[str, Any]) -> "Scene":

@@ -13,6 +13,7 @@ from PIL import GifImagePlugin, Image
 from algorithms.core.errors import InputError
 
 CLEAR = 255  # the place in a palette that lets the frame before show
+WIDEST_MP4 = 16_384
 REST = 1_500  # milliseconds for which a GIF's last frame stays, before it loops
 
 
@@ -67,6 +68,12 @@ def ffmpeg() -> str:
         raise InputError(
             "MP4 needs selforg's 'video' extra: pip install imageio-ffmpeg. A GIF needs nothing."
         ) from None
+
+
+def check_mp4(size: tuple[int, int]) -> None:
+    ffmpeg()
+    if max(size) > WIDEST_MP4:
+        raise InputError(f"An MP4 has sides of up to {WIDEST_MP4:,} pixels, not {max(size):,}.")
 
 
 def write_mp4(frames: Iterable[Image.Image], size: tuple[int, int], fps: int, path: Path) -> None:

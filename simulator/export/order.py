@@ -74,7 +74,7 @@ class Order:
             film.check_stretch(self.first or 0, self.until)
         film.check_timing(self.seconds, self.fps)
         if suffix == ".mp4":
-            encoders.ffmpeg()
+            encoders.check_mp4(self.shot.pixels)
 
 
 def read_steps(text: str) -> list[int]:

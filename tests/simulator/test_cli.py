@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from importlib.metadata import version
 
 import numpy as np
@@ -106,6 +109,14 @@ def test_render(selforg, qapp, size):
         ("run --steps 0", "'steps' must be"),
         ("run --seed x", "seed"),
         ("run --until -1", "until"),
+        ("run --until 99999999999999", "until"),
+        ("run --algorithm=", "needs a name"),
+        ("run --set max_units=5 steps=9", "a --set of its own"),
+        ("run maps/unfolding 5", "'5' is one word too many"),
+        ("list data scenes", "'scenes' is more"),
+        ("sweep --out a.csv --vary", "--vary"),
+        ("render --out a.mp4 --size 20000x64", "16,384"),
+        (f"run {'x' * 300}", "too long"),
         ("run --network 2", "no network 2"),
         ("run --out a.txt", ".npz"),
         ("run --out nowhere/a.npz", "no folder nowhere"),
@@ -126,3 +137,21 @@ def test_a_mistake_gives_one_message_and_status_2(selforg, capsys, tmp_path, lin
     assert (exit.value.code, out, error.count("\n")) == (2, "", 1)
     assert cause in error
     assert not list(tmp_path.iterdir())
+
+
+def test_a_closed_pipe_ends_a_command_quietly():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "simulator", "--version"]
+    ended = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert ended.stderr == b"" and ended.returncode != 0
+
+
+def test_an_unwritable_result_is_refused_before_the_run(selforg, capsys, tmp_path, monkeypatch):
+    (tmp_path / "a.csv").mkdir()
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    for out, cause in (("a.csv", "is a folder"), ("b.csv", "read-only")):
+        with pytest.raises(SystemExit, match="2"):
+            selforg(f"run --steps 1000000000000 --out {out}")
+        assert cause in capsys.readouterr().err
