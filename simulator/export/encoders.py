@@ -24,8 +24,8 @@ def write_gif(frames: Iterable[Image.Image], size: tuple[int, int], fps: int, pa
     with path.open("wb") as file:
         file.writelines(blocks)
         for number, (frame, last) in enumerate(_marking_last(frames)):
-            pixels = np.asarray(frame)
-            changed = np.ones(size[::-1], bool) if before is None else (pixels != before).any(2)
+            pixels = np.frombuffer(frame.tobytes("raw", "RGBX"), "<u4").reshape(size[::-1])
+            changed = np.ones(size[::-1], bool) if before is None else pixels != before
             changed[0, 0] |= not changed.any()  # a frame cannot be empty
             before = pixels
             # A GIF counts in hundredths of a second, and the roundings must not add up.
@@ -50,13 +50,28 @@ def _marking_last(frames: Iterable[Image.Image]) -> Iterable[tuple[Image.Image, 
 
 def _patch(pixels: np.ndarray, changed: np.ndarray) -> tuple[Image.Image, tuple[int, int]]:
     """The box round the changed pixels in a palette of their own, and its top left corner."""
-    reduced = Image.fromarray(pixels[changed][None]).quantize(CLEAR)
     places = np.full(changed.shape, CLEAR, np.uint8)
-    places[changed] = np.asarray(reduced)[0]
+    palette, places[changed] = _reduced(pixels[changed] & 0xFFFFFF)
     rows, columns = (np.flatnonzero(changed.any(axis)).tolist() for axis in (1, 0))
     patch = Image.fromarray(places[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1])
-    patch.putpalette(bytes(reduced.getpalette() or []).ljust(3 * 256, b"\0"))
+    patch.putpalette(palette.ljust(3 * 256, b"\0"))
     return patch, (columns[0], rows[0])
+
+
+def _reduced(pixels: np.ndarray) -> tuple[bytes, np.ndarray]:
+    """A palette, and each pixel's place in it.
+
+    Pillow gets each colour only as often as the root of its count. That is quicker, and leaves
+    more of the palette to small things such as the winner's ring.
+    """
+    colours, counts = np.unique(pixels, return_counts=True)
+    repeats = np.sqrt(counts).astype(int)
+    sample = colours.repeat(repeats).astype("<u4")
+    reduced = Image.frombytes("RGB", (len(sample), 1), sample.tobytes(), "raw", "RGBX")
+    reduced = reduced.quantize(CLEAR)
+    places = np.empty(2**24, np.uint8)
+    places[colours] = np.asarray(reduced)[0, repeats.cumsum() - 1]
+    return bytes(reduced.getpalette() or []), places[pixels]
 
 
 def ffmpeg() -> str:

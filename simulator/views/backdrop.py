@@ -11,7 +11,7 @@ from simulator.readouts.figure import Figure
 from simulator.readouts.marks import Rgb
 from simulator.readouts.view import Layer
 from simulator.views.camera import Lens
-from simulator.views.canvas import Canvas
+from simulator.views.canvas import Canvas, text_width
 from simulator.views.frame import Frame
 from simulator.views.raster import SPECK
 from simulator.views.theme import Colours, Theme, faded, mixed, solid
@@ -64,7 +64,11 @@ def _box(canvas: Canvas, frame: Frame, lens: Lens, theme: Theme) -> None:
         place = along[np.argmin(along[:, 0]) if axis == 2 else np.argmax(along[:, 1])]
         outwards = (place - centre)[:2] / max(np.linalg.norm((place - centre)[:2]), 1e-6)
         x, y = place[:2] + 12 * outwards
-        canvas.text(x, y, name, theme.muted, 11, anchor=0.5 - 0.5 * outwards[0])
+        width = text_width(name, 11)
+        left = x - (0.5 - 0.5 * outwards[0]) * width
+        if 0 <= place[0] <= canvas.width:  # the name of an axis that is in sight stays whole
+            left = np.clip(left, 4, canvas.width - width - 4)
+        canvas.text(left, y, name, theme.muted, 11)
 
 
 @lru_cache(maxsize=1)

@@ -167,7 +167,10 @@ class Canvas:
 
 def draw_formula(painter: QPainter, box: QRectF, typeset: str, colour: str) -> None:
     """At the left of `box`, and smaller if it would not fit."""
-    drawing = QSvgRenderer(QByteArray(typeset.replace(INK, colour).encode()))
+    inked = typeset.replace(INK, colour).replace('"black"', f'"{colour}"')  # as an overline is
+    # Into SVG and PDF, Qt would outline each letter with a pen that the drawing never asked for.
+    inked = inked.replace("<svg", '<svg stroke-opacity="0"', 1)
+    drawing = QSvgRenderer(QByteArray(inked.encode()))
     size = drawing.viewBoxF().size()
     size *= min(1, box.width() / max(size.width(), 1), box.height() / max(size.height(), 1))
     corner = QPointF(box.left(), box.center().y() - size.height() / 2)

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pypdfium2
 import pytest
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
@@ -18,6 +19,7 @@ from simulator.engine.moment import Moment
 from simulator.export.formats import as_image, as_pdf, as_svg
 from simulator.export.picture import still
 from simulator.export.shot import Shot
+from simulator.readouts.formula import typeset
 from simulator.views import vector
 from simulator.views.frame import Composer
 from simulator.views.pictured import Pictured
@@ -91,6 +93,14 @@ def test_a_line_has_its_width(way, width):
     area, centre = ink(lambda canvas: canvas.lines(line, width, BLACK), way)
     assert area / 130 == pytest.approx(width, rel=0.03)
     assert centre == pytest.approx([80, 45], abs=0.3)
+
+
+@pytest.mark.parametrize("way", ["svg", "pdf"])
+def test_a_formula_has_its_weight(way):
+    def marks(canvas):
+        canvas.formula(QRectF(10, 10, 180, 100), typeset(r"b = \frac{x}{w_i}"), "#000000")
+
+    assert ink(marks, way)[0] == pytest.approx(ink(marks, "4×")[0], rel=0.1)
 
 
 @pytest.mark.parametrize("way", WAYS)
