@@ -50,6 +50,7 @@ class Files:
         self.plugins = Plugins(window, window.player)
         self.preview: Preview | None = None
         self.talk, self.shelf = Talk(), Shelf()
+        self._player.submit(self.shelf.note_opened)
 
     def open(self, path: Path, *more: Path) -> None:
         """A scene, a map to start from, a picture or data. Several files are sources to mix."""
@@ -202,8 +203,7 @@ class Files:
 
         def begin(scene: Scene, playback: Playback) -> None:
             open_scene(path, playback, scene)
-            if path.parent != folder():
-                self.shelf.note(path, playback.session.run.origin)
+            self.shelf.note_opened(playback)
 
         def arrived(scene: Scene) -> None:
             self._player.submit(partial(begin, scene), "open")

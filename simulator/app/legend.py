@@ -9,16 +9,22 @@ from PySide6.QtWidgets import QWidget
 from algorithms.core.snapshot import LinearMap
 from simulator.readouts.figure import Figure
 from simulator.readouts.view import Layer
+from simulator.views.canvas import text_width
 from simulator.views.frame import Frame
 from simulator.views.theme import Theme, font
 
 LINE = 21
+TYPE_SIZE = 14
 
 
 class Key(NamedTuple):
     words: str
-    shape: Literal["cloud", "dot", "ring", "line", "dashes"]
+    shape: Literal["cloud", "dot", "ring", "line", "dashes", "arrow"]
     colour: str
+
+    @property
+    def width(self) -> int:
+        return 46 + round(text_width(self.words, TYPE_SIZE))
 
 
 class Legend(QWidget):
@@ -26,25 +32,37 @@ class Legend(QWidget):
         super().__init__()
         self.theme = theme
         self.keys: list[Key] = []
+        self._in_line = False
+
+    @property
+    def line_width(self) -> int:
+        return sum(key.width for key in self.keys)
+
+    def arrange(self, in_line: bool) -> None:
+        """The keys side by side, or one under another."""
+        self._in_line = in_line
+        self.setVisible(bool(self.keys))
+        self.setMinimumWidth(self.line_width * in_line)
+        self.setFixedHeight(LINE * (1 if in_line else len(self.keys)))
 
     def show_frame(self, frame: Frame | None) -> None:
         figures = frame.figures if frame else ()
         colour = self.theme.series[0] if len(figures) == 1 else self.theme.muted
         keys = list(dict.fromkeys(key for f in figures for key in _keys(f, colour, self.theme)))
-        if keys != self.keys or not keys:
+        if keys != self.keys:
             self.keys = keys
-            self.setFixedHeight(LINE * len(keys))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(font(14))
-            for line, key in enumerate(self.keys):
-                middle = QPointF(12, LINE * (line + 0.5))
+            painter.setFont(font(TYPE_SIZE))
+            middle = QPointF(12, LINE / 2)
+            for key in self.keys:
                 _draw_mark(painter, key, middle)
                 painter.setPen(QColor(self.theme.text))
                 painter.drawText(middle + QPointF(19, 5), key.words)
+                middle += QPointF(key.width, 0) if self._in_line else QPointF(0, LINE)
 
 
 def _keys(figure: Figure, colour: str, theme: Theme) -> list[Key]:
@@ -53,7 +71,7 @@ def _keys(figure: Figure, colour: str, theme: Theme) -> list[Key]:
     if figure.group_names or any(each is not None for each in colourings):
         colour = theme.muted
     linear = isinstance(figure.snapshot, LinearMap)
-    units = Key("Learned directions", "line", colour) if linear else Key("Units", "dot", colour)
+    units = Key("Learned directions", "arrow", colour) if linear else Key("Units", "dot", colour)
     layers = {
         Layer.DATA: Key("Data", "cloud", theme.data),
         Layer.UNITS: units,
@@ -63,6 +81,9 @@ def _keys(figure: Figure, colour: str, theme: Theme) -> list[Key]:
         Layer.TRAILS: Key("Where units have been", "line", colour),
         Layer.DISCS: Key("What a unit covers", "ring", colour),
         Layer.ELLIPSES: Key("1 and 2 standard deviations", "ring", theme.muted),
+        Layer.JUMPS: Key("The latest jumps", "arrow", theme.text),
+        Layer.CIRCLE: Key("Weights of length 1", "ring", theme.muted),
+        Layer.RESIDUALS: Key("From a point to its copy", "line", theme.runner_up),
     }
     marks = {
         "signal": Key("The latest signal", "dot", theme.role("signal")),
@@ -71,10 +92,11 @@ def _keys(figure: Figure, colour: str, theme: Theme) -> list[Key]:
     }
     keys = [key for layer, key in layers.items() if layer in figure.layers]
     if figure.cells is not None and Layer.VORONOI in figure.layers:
-        keys.append(Key("Borders of the cells", "line", theme.cell))
+        keys.append(Key("Borders of the cells", "line", theme.data))
     if figure.truth is not None:
         keys.append(Key("True directions", "dashes", theme.muted))
-    return keys + [marks[role] for role, *_ in figure.singled_out if role in marks]
+    roles = {mark.role for mark in figure.singled_out}
+    return keys + [key for role, key in marks.items() if role in roles]
 
 
 def _draw_mark(painter: QPainter, key: Key, middle: QPointF) -> None:
@@ -88,4 +110,7 @@ def _draw_mark(painter: QPainter, key: Key, middle: QPointF) -> None:
     elif key.shape in ("dot", "ring"):
         painter.drawEllipse(middle, 5.5, 5.5)
     else:
-        painter.drawLine(middle - QPointF(10, 0), middle + QPointF(10, 0))
+        tip = middle + QPointF(10, 0)
+        painter.drawLine(middle - QPointF(10, 0), tip)
+        if key.shape == "arrow":
+            painter.drawPolyline([tip - QPointF(6, 4), tip, tip - QPointF(6, -4)])

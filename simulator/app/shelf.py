@@ -8,7 +8,9 @@ from pathlib import Path
 
 from algorithms.core.errors import InputError
 from simulator.app.player import Update
+from simulator.bundled import SCENES
 from simulator.engine import recovery
+from simulator.engine.playback import Playback
 from simulator.export.formats import save_image
 from simulator.export.thumbnails import thumbnail
 from simulator.saving import write_whole
@@ -34,6 +36,15 @@ class Shelf:
     def note(self, path: Path, origin: object = None) -> None:
         """A file has been saved or opened, on any thread. `origin` is that of a scene's run."""
         self._used.append((path.resolve(), origin))
+
+    def note_opened(self, playback: Playback) -> None:
+        """List the scene on show if it has a file, and that is the user's own."""
+        run = playback.session.run
+        if (path := run.scene.path) and not any(
+            map(path.is_relative_to, (SCENES, recovery.folder()))
+        ):
+            playback.source = path.resolve()
+            self.note(path, run.origin)
 
     def catch_up(self, update: Update) -> bool:
         """List the files just used, and picture a scene now and where it first comes to rest."""

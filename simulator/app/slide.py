@@ -1,13 +1,15 @@
 """What an audience sees: the picture, a legend, a caption and a few controls, all enlarged."""
 
+from bisect import bisect_right
 from collections.abc import Hashable
 from dataclasses import replace
 from math import inf
-from typing import Any
+from typing import Any, cast
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QFrame,
     QGraphicsScene,
     QGraphicsView,
@@ -25,35 +27,88 @@ from simulator.app.stage_area import StageArea
 from simulator.app.widgets import column, label, row
 from simulator.engine.controls import controls_of
 from simulator.engine.status import Status
+from simulator.readouts.sound import AUDIBLE_RATE
+from simulator.views.plot import THICKNESS
 from simulator.views.style import dress
 from simulator.views.theme import Theme, font
 
 SIZE = (900, 506)  # the least room that a slide is laid out in, before it is enlarged
-SIDE = 240
+SIDE, GAP = 240, 20
+CURVE_WIDTH = 2.8
+UNBOUNDED = 10_000
+DOWN, ACROSS = QBoxLayout.Direction.TopToBottom, QBoxLayout.Direction.LeftToRight
 CAPTION_SIZES = range(20, 9, -1)
 CAPTION_FLAGS = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter
 
 
 class Caption(QLabel):
-    """Words in the largest type at which all of them fit."""
+    """Words in the largest type at which all of them fit, in lines of about equal length."""
 
     @property
     def type_size(self) -> int:
         for size in CAPTION_SIZES:
-            needed = QFontMetrics(font(size)).boundingRect(self.rect(), CAPTION_FLAGS, self.text())
-            if needed.height() <= self.height():
+            if self._needed(size, self.width()) <= self.height():
                 break
         return size
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        size, insets = self.type_size, range(0, self.width() // 4, 10)
+        height = self._needed(size, self.width())
+        spare = bisect_right(insets, height, key=lambda n: self._needed(size, self.width() - 2 * n))
+        inset = insets[spare - 1] if spare else 0
         with QPainter(self) as painter:
-            painter.setFont(font(self.type_size))
-            painter.drawText(self.rect(), CAPTION_FLAGS, self.text())
+            painter.setFont(font(size))
+            painter.drawText(self.rect().adjusted(inset, 0, -inset, 0), CAPTION_FLAGS, self.text())
+
+    def _needed(self, size: int, width: int) -> int:
+        room = QRect(0, 0, width, UNBOUNDED)
+        return QFontMetrics(font(size)).boundingRect(room, CAPTION_FLAGS, self.text()).height()
 
 
 class _Sheet(QFrame):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()  # a graphics view passes a drag on only if its press was accepted
+
+
+class _Aside(QWidget):
+    """The legend, the controls and a curve: in a column, or without the curve in a low strip."""
+
+    def __init__(self, legend: Legend, form: Form, curves: QWidget) -> None:
+        super().__init__()
+        self._legend, self._form = legend, form
+        self.curves = _holding(curves)
+        self._rows, self._scroll = column(legend, form, None), QScrollArea()
+        rows = QWidget()
+        rows.setObjectName("rows")
+        rows.setLayout(self._rows)
+        self._scroll.setWidget(rows)
+        self._scroll.setWidgetResizable(True)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.curves.setMinimumHeight(130)
+        self.curves.setMaximumHeight(220)
+        self._scroll.setMinimumHeight(1)
+        self.setLayout(whole := column(self._scroll, None, self.curves, gap=0))
+        # The rows get all the height that they need, and then the curve all that it may have.
+        whole.setStretch(0, 10_000)
+        whole.setStretch(2, 100)
+
+    @property
+    def strip_width(self) -> int:
+        return self._legend.line_width + (SIDE + GAP) * len(self._form.controls)
+
+    def arrange(self, strip: bool) -> None:
+        for layout in (self._rows, cast(QBoxLayout, self._form.layout())):
+            layout.setDirection(ACROSS if strip else DOWN)
+            layout.setSpacing(GAP if strip else 7)
+        self._legend.arrange(strip)
+        self._form.setVisible(bool(self._form.controls))
+        self._form.setMinimumWidth(
+            max(strip * (self.strip_width - self._legend.line_width) - GAP, 0)
+        )
+        needed = self._rows.sizeHint().height()
+        self.setMinimumSize(*((0, needed) if strip else (SIDE, 0)))
+        self.setMaximumSize(*((UNBOUNDED, needed) if strip else (SIDE, UNBOUNDED)))
+        self._scroll.setMaximumHeight(needed + 10 * (not strip))
 
 
 class Slide(QGraphicsView):
@@ -74,19 +129,14 @@ class Slide(QGraphicsView):
         self.caption.setFixedHeight(64)
         self.form.changed.connect(self._set)
         self._formed: object = None
-        rows, scroll = QWidget(), QScrollArea()
-        rows.setObjectName("rows")
-        rows.setLayout(column(self.legend, self.form, None, gap=8))
-        scroll.setWidget(rows)
-        scroll.setWidgetResizable(True)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._curves, self._card, side = _holding(curves, 140), _holding(card, 146), QWidget()
-        side.setLayout(column(scroll, self._curves))
-        side.setFixedWidth(SIDE)
-        top, middle = row(self.title, sound, self.progress, gap=14), row(board, side, gap=12)
+        self._aside = _Aside(self.legend, self.form, curves)
+        self._card, self._sound = _holding(card), _holding(sound)
+        self._card.setFixedHeight(146)
+        top = row(self.title, self._sound, self.progress, gap=14)
+        self._middle = row(board, self._aside)
         top.setStretch(0, 1)
-        middle.setStretch(0, 1)
-        whole = column(top, middle, self.caption, self._card, gap=4, margins=(16, 8, 14, 6))
+        self._middle.setStretch(0, 1)
+        whole = column(top, self._middle, self.caption, self._card, gap=4, margins=(16, 8, 14, 6))
         whole.setStretch(1, 1)
         self.sheet = _Sheet()
         self.sheet.setObjectName("stage")
@@ -101,10 +151,17 @@ class Slide(QGraphicsView):
         self.set_theme(theme)
 
     def borrow(self) -> None:
+        self._exchange(CURVE_WIDTH, "font-size: 18px")
+
+    def give_back(self) -> None:
+        self._exchange(THICKNESS, "")
+
+    def _exchange(self, curve_width: float, sentence_style: str) -> None:
         for part, stand_in in self._stand_ins.items():
             _swap(part, stand_in)
-
-    give_back = borrow  # the same exchange, the other way round
+        for card in self._stage.curves.cards:
+            card.plot.thickness = curve_width
+        self._stage.card.sentence.setStyleSheet(sentence_style)
 
     def set_theme(self, theme: Theme) -> None:
         self._theme, self.legend.theme, self._formed = theme, theme, None
@@ -120,7 +177,7 @@ class Slide(QGraphicsView):
         self.caption.setText(" ".join(status.caption.split()))
         self.caption.setVisible(not scene.view.explain)
         self._card.setVisible(scene.view.explain)
-        self._curves.setVisible(not self._stage.curves.isHidden())
+        self._sound.setVisible((moment.stream.supply.dataset.sample_rate or 0) >= AUDIBLE_RATE)
         self.legend.show_frame(None if self._stage.board.spaces[0].isHidden() else update.frame)
         parameters = [standing.parameters for standing in moment.standings]
         formed = update.commands, scene.view, moment.stream.supply, parameters
@@ -128,6 +185,18 @@ class Slide(QGraphicsView):
             self._formed, contents = formed, _contents(status)
             self.form.prepare(contents, self._theme, inf)
             self.form.show_contents(contents)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Views side by side are short of width, so they get the column's if it can be spared."""
+        board, curved = self._stage.board, not self._stage.curves.isHidden()
+        views = sum(not view.isHidden() for view in (*board.spaces, *board.sheets.values()))
+        fits = self._aside.strip_width <= SIZE[0] - 30
+        strip = not curved and fits and (views > 1 or not self.form.controls)
+        self._middle.setDirection(DOWN if strip else ACROSS)
+        self._middle.setSpacing(2 if strip else 12)
+        self._aside.curves.setVisible(curved)
+        self._aside.arrange(strip)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         scale = min(self.width() / SIZE[0], self.height() / SIZE[1])
@@ -139,10 +208,9 @@ class Slide(QGraphicsView):
         self._player.apply({key: value}, gesture)
 
 
-def _holding(widget: QWidget, height: int) -> QWidget:
+def _holding(widget: QWidget) -> QWidget:
     holder = QWidget()
     holder.setLayout(row(widget))
-    holder.setFixedHeight(height)
     return holder
 
 

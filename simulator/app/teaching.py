@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 
 from simulator.app.cue_editor import CueEditor
+from simulator.app.learner import Command
 from simulator.app.lecture_editor import LectureEditor
 from simulator.app.player import Update
 from simulator.app.slide import Slide
@@ -21,12 +22,11 @@ class Teaching:
         self.slide: Slide | None = None  # made when it is first needed
         self.presenting = False
         self._state = Qt.WindowState.WindowNoState
-        submit = window.player.submit
         slots: dict[str, Callable[[], object]] = {
             "present": lambda: self.present(not self.presenting),
             "leave": partial(self.present, False),
-            "next_cue": partial(submit, self._talk.forward),
-            "previous_cue": partial(submit, self._talk.back),
+            "next_cue": partial(self._click, self._talk.forward),
+            "previous_cue": partial(self._click, self._talk.back),
             "cues": self._edit_cues,
             "playlist": self._edit_lecture,
         }
@@ -62,6 +62,10 @@ class Teaching:
         if self.presenting and self.slide is not None:
             count = len(self._talk.scenes)
             self.slide.show_update(update, f"{self._talk.place + 1} / {count}" if count else "")
+
+    def _click(self, command: Command) -> None:
+        self._window.notice.hide()  # it spoke of the stop that is being left
+        self._window.player.submit(command)
 
     def _enable(self) -> None:
         """Outside a presentation, lists and sliders keep these keys."""

@@ -256,6 +256,8 @@ class Window(QMainWindow):
                 self.notice.say(standing.failure, alarming=True)
             elif standing.verdict and not (was and was.verdict):
                 self.notice.say(standing.verdict, alarming=True)
+            elif self.teaching.presenting:
+                continue  # a remark is for the one who set the run up, not for an audience
             elif standing.remark and standing.remark not in [each.remark for each in earlier]:
                 self.notice.say(standing.remark)
 

@@ -105,7 +105,10 @@ class Cue(Parameters):
         if fixed := self.view.keys() & {"start", "paused", "controls"}:
             raise InputError(f"'{min(fixed)}' belongs to the whole scene, so a cue cannot set it.")
         if self.edit and self.until is not Until.STEP:
-            raise InputError("A cue that changes a parameter needs a step, not an event.")
+            raise InputError(
+                "A cue that changes a parameter needs a step, not an event. "
+                "Run to the event, and add the cue at that step."
+            )
 
     @property
     def edit(self) -> Edit | None:

@@ -82,10 +82,10 @@ def timed_cues(run: Run) -> list[Cue]:
 
 
 def _framed(cues: list[Cue], run: Run) -> list[Cue]:
-    """With a stop at either end, where the notes stand in for captions."""
+    """With a stop at either end, where the notes say what to watch and then ask their question."""
     start, waits = run.scene.view.start, {cue.at for cue in cues if cue.pause}
     watch, _, question = run.scene.notes.strip().partition("\n\n")
     first = [] if start in waits else [Cue(at=start, say=watch)]
     last = Cue(at=max(run.end, start), say=question, view={"explain": False})
-    unfinished = all(step < run.end for step in waits)
+    unfinished = bool(question) or all(step < run.end for step in waits)
     return sorted([*first, *cues, *[last] * unfinished], key=lambda cue: cue.at)

@@ -11,6 +11,7 @@ class Talk:
         self.lecture: Lecture | None = None  # the one that was last opened
         self.scenes: tuple[Entry, ...] = ()  # those that the clicker walks
         self.place = 0
+        self._source: Entry | None = None  # of the scene that `place` was found for
 
     def open(self, lecture: Lecture, playback: Playback) -> None:
         open_scene(lecture.scenes[0], playback)
@@ -19,7 +20,7 @@ class Talk:
 
     def present(self, playback: Playback) -> None:
         """Go on from the scene on show: through the lecture if it is in it, else the gallery."""
-        self._locate(playback.session.run.scene.title, playback.source)
+        self._locate(playback)
         playback.prompter.presenting, playback.prompter.passed = True, 0
         playback.pause()
         playback.notice = ""
@@ -57,15 +58,20 @@ class Talk:
             _go_to(stop, playback)
 
     def _turn(self, direction: int, playback: Playback) -> None:
+        if playback.source != self._source:  # another scene has been opened by hand
+            self._locate(playback)
         if not 0 <= self.place + direction < len(self.scenes):
             playback.notice = f"This is the {'end' if direction > 0 else 'start'}. Esc leaves."
             return
         self.place += direction  # first, so that the next click passes a scene that cannot open
         open_scene(self.scenes[self.place], playback)
+        self._source = playback.source
         playback.prompter.follow()
         _go_to(playback.prompter.stops[0 if direction > 0 else -1], playback)
 
-    def _locate(self, title: str, source: Entry | None) -> None:
+    def _locate(self, playback: Playback) -> None:
+        title, source = playback.session.run.scene.title, playback.source
+        self._source = source
         if self.scenes and self.scenes[self.place] == source:
             return
         for scenes in (self.lecture.scenes if self.lecture else (), tuple(bundled_scenes())):

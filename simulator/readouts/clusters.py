@@ -1,4 +1,4 @@
-"""What clustering rules show besides their units: ellipses, shared rows, jumps and classes."""
+"""What clustering rules show besides their units: ellipses, shared rows and jumps."""
 
 from typing import NamedTuple
 

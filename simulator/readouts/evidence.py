@@ -41,14 +41,20 @@ class Evidence:
         """A fixed few of the rows, so that a curve costs the same on data of any size."""
         return self.rows if len(self.rows) <= SAMPLE_ROWS else self.rows[self.sampled]
 
-    @cached_property
+    @property
     def sampled(self) -> Ints:
         """Which rows those are."""
-        if len(self.rows) <= SAMPLE_ROWS:
-            return np.arange(len(self.rows))
-        # A stride could fall into step with a periodic signal.
-        chosen = np.random.default_rng(0).choice(len(self.rows), SAMPLE_ROWS, replace=False)
-        return np.sort(chosen)
+        return self.some(SAMPLE_ROWS)
+
+    def some(self, most: int) -> Ints:
+        """Random rows, in order: a stride could fall into step with a periodic signal."""
+
+        def choose() -> Ints:
+            if (count := len(self.rows)) <= most:
+                return np.arange(count)
+            return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+        return self.keep(f"{most} rows", None, choose)
 
     @cached_property
     def principal(self) -> tuple[Floats, Floats]:

@@ -114,7 +114,7 @@ class Lanes(Readout):
             *(_lines(each, "winner", 0.6) for each in behind),
             _lines(heights[dimmed], "data", 0.5),
             _lines(heights[~dimmed], ink, 1.0),
-            Words(np.outer(named, [0, -1]) - [GUTTER, 0], "muted", words=names, size=10, anchor=0),
+            Words(np.outer(named, [0, -1]) - [GUTTER, 0], "muted", words=names, size=11, anchor=0),
         ]
         first, length = stretch.first, stretch.length
         total = len(stretch.evidence.rows)

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 
-Ramp = Literal["magnitude", "diverging", "grey"]
+Ramp = Literal["magnitude", "diverging", "grey", "ink"]  # ink: from the paper to the text's colour
 
 
 class Groups(NamedTuple):

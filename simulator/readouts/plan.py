@@ -89,7 +89,9 @@ def plan_of(snapshot: Snapshot, compact: bool = False) -> Plan:
     count = len(snapshot.weights)
     if not isinstance(snapshot, Codebook) or (snapshot.lattice is None and not snapshot.ring):
         ranks = np.argsort(np.argsort(snapshot.ids))
-        return Plan(_grid(ranks, math.ceil(math.sqrt(count))), note=f"{count:,} units")
+        return Plan(
+            _grid(ranks, math.ceil(math.sqrt(count))), note=f"{count:,} unit{'s' * (count != 1)}"
+        )
     lattice = snapshot.lattice
     if lattice is None or np.count_nonzero(np.ptp(lattice, axis=0)) < 2 or snapshot.ring:
         closed = snapshot.ring or (snapshot.edges is not None and len(snapshot.edges) == count)

@@ -28,6 +28,12 @@ class Look:
     company: Sequence["Look"] = ()  # every network of the scene, in order
 
     @property
+    def number(self) -> int:
+        """Its place in the scene, counted from 1, as in the key "network.2.rate"."""
+        places = (n for n, each in enumerate(self.company, 1) if each.snapshot is self.snapshot)
+        return next(places, 1)
+
+    @property
     def selected(self) -> int | None:
         """The row of the unit that the user has picked out, if it exists."""
         rows = np.flatnonzero(self.snapshot.ids == self.selected_id)

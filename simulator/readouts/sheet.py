@@ -68,6 +68,11 @@ class Sheet:
     handles: Sequence[Handle] = ()
 
 
+def rounded(value: float, decimals: int) -> str:
+    """With a true minus sign, which a zero never has."""
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
 def picture(title: str, pixels: Shades | Rgb, smooth: bool = False, **details: Any) -> Chart:
     """A chart of one image, with row 0 at the top, whose places are (column, row)."""
     rows, columns = pixels.values.shape[:2]

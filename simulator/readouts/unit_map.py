@@ -110,7 +110,7 @@ class UnitMap:
         shown = [
             word if len(word) <= 14 else f"{word[:12].rstrip()}…" for word in words[:MAX_WORDS]
         ]
-        return [Words(places, words=shown, size=11)]
+        return [Words(places, words=shown, size=12)]
 
 
 def selecting(look: Look, unit_at: Callable[[Floats], int | None]) -> Callable[[Floats], Change]:
@@ -128,12 +128,7 @@ def selecting(look: Look, unit_at: Callable[[Floats], int | None]) -> Callable[[
 def won_rows(look: Look) -> tuple[Ints, Ints]:
     """The rows that are counted, and the winner of each. Panes share the search."""
     snapshot, rows = look.snapshot, look.evidence.rows
-
-    def chosen() -> Ints:
-        count = min(len(rows), MAX_COUNTED)
-        return np.sort(np.random.default_rng(0).choice(len(rows), count, replace=False))
-
-    counted = look.evidence.keep("counted rows", None, chosen)
+    counted = look.evidence.some(MAX_COUNTED)
     return counted, look.evidence.keep(
         "their winners", snapshot, lambda: np.asarray(snapshot.encode(rows[counted]), np.intp)
     )

@@ -79,10 +79,10 @@ class PlacedChart:
             draw_colour_bar(canvas, chart.colour_bar, left, right, y, theme)
             y -= KEY
         for words, ink in chart.legend:
-            words = elided(words, max(self.cell.right() - left - 11, 0), 11)
+            words = elided(words, max(self.cell.right() - left - 11, 0), 12)
             if words:
                 canvas.dots(np.array([[left + 4, y]]), 3.5, theme.ink(ink))
-                left += 21 + canvas.text(left + 11, y, words, theme.muted, 11)
+                left += 21 + canvas.text(left + 11, y, words, theme.muted, 12)
 
     @property
     def _transform(self) -> tuple[Floats, Floats]:
@@ -95,24 +95,24 @@ class PlacedChart:
     def _axes(self, canvas: Canvas, names: tuple[str, str], theme: Theme) -> None:
         (left, bottom, right, top), area = self.chart.box, self.area
         for value in round_values(
-            min(bottom, top), max(bottom, top), max(int(area.height() / 26), 2)
+            min(bottom, top), max(bottom, top), max(int(area.height() / 30), 2)
         ):
             ends = self.project(np.array([[[left, value], [right, value]]]))
             canvas.lines(np.floor(ends) + 0.5, 1, solid(theme.border))
-            canvas.text(area.left() - 5, ends[0, 0, 1], short(value), theme.muted, 10, anchor=1)
+            canvas.text(area.left() - 5, ends[0, 0, 1], short(value), theme.muted, 11, anchor=1)
         across = round_values(left, right, max(int(area.width() / 46), 2))
         for value in across if self.chart.numbered_across else ():
             x = self.project(np.array([value, bottom]))[0]
-            canvas.text(x, area.bottom() + 10, short(value), theme.muted, 10, anchor=0.5)
-        canvas.text(area.center().x(), area.bottom() + 24, names[0], theme.muted, 11, anchor=0.5)
-        canvas.text(area.left() - AXIS_LEFT, area.top() - 12, names[1], theme.muted, 11)
+            canvas.text(x, area.bottom() + 10, short(value), theme.muted, 11, anchor=0.5)
+        canvas.text(area.center().x(), area.bottom() + 24, names[0], theme.muted, 12, anchor=0.5)
+        canvas.text(area.left() - AXIS_LEFT, area.top() - 12, names[1], theme.muted, 12)
 
 
 def draw_colour_bar(
     canvas: Canvas, bar: ColourBar, left: float, right: float, y: float, theme: Theme
 ) -> None:
-    left += canvas.text(left, y, short(bar.low), theme.muted, 10) + 5
-    right = min(right - text_width(short(bar.high), 10) - 5, left + 110)
-    canvas.text(right + 5, y, short(bar.high), theme.muted, 10)
+    left += canvas.text(left, y, short(bar.low), theme.muted, 11) + 5
+    right = min(right - text_width(short(bar.high), 11) - 5, left + 110)
+    canvas.text(right + 5, y, short(bar.high), theme.muted, 11)
     ramp = Shades(np.linspace(-1 if bar.ramp == "diverging" else 0, 1, 64)[None], bar.ramp)
     canvas.picture(np.array([[left, y - 3.5], [right, y + 3.5]]), theme.ink(ramp), smooth=True)

@@ -36,7 +36,9 @@ class Layers:
         if figure.cells is not None and Layer.FILL in figure.layers:
             self._fill(figure.cells)
         if figure.cells is not None and Layer.VORONOI in figure.layers:
-            self.canvas.lines(self.lens.project(figure.cells.borders), 1, solid(theme.cell))
+            # Behind edges they are a backdrop. Without, they are what there is to see.
+            width, ink = (1.3, theme.data) if figure.edges is None else (1, theme.cell)
+            self.canvas.lines(self.lens.project(figure.cells.borders), width, solid(ink))
         if figure.disc is not None:
             self._discs(figure.disc)
         if figure.truth is not None:
@@ -140,7 +142,7 @@ class Layers:
 
     def _discs(self, half_axes: Floats) -> None:
         radius = half_axes[:2] * self.lens.scale
-        self.canvas.rings(self.places, radius, 1, faded(self._colours, 0.3))
+        self.canvas.rings(self.places, radius, 1.3, faded(self._colours, 0.55))
 
     def _phase(self, phase: Phase) -> None:
         canvas, project, theme = self.canvas, self.lens.project, self.theme

@@ -20,6 +20,7 @@ LABELS = 40  # the width that the levels' numbers have
 class Plot(Pictured):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
+        self.thickness = THICKNESS
         # Both are in shares of the plot's width and height, from its bottom left corner.
         self._curves: dict[int, Floats] = {}
         self._levels: list[tuple[float, str]] = []
@@ -57,11 +58,11 @@ class Plot(Pictured):
         for share, words in self._levels:
             y = int((1 - share) * area.height()) + 0.5
             canvas.lines(np.array([[[area.left(), y], [area.right(), y]]]), 1, solid(theme.border))
-            canvas.text(LABELS - 5, y, words, theme.muted, 10, anchor=1)
+            canvas.text(LABELS - 5, y, words, theme.muted, 11, anchor=1)
         for index, shares in self._curves.items():
             points = shares * [area.width(), -area.height()] + [area.left(), area.bottom()]
-            canvas.curve(points, THICKNESS, solid(theme.series[index]))
-            canvas.dots(points, THICKNESS / 2, solid(theme.series[index]))  # the joints
+            canvas.curve(points, self.thickness, solid(theme.series[index]))
+            canvas.dots(points, self.thickness / 2, solid(theme.series[index]))  # the joints
 
 
 def _levels(low: float, high: float, log: bool, whole: bool) -> Floats:

@@ -129,6 +129,8 @@ def _ramp(theme: Theme, ramp: Ramp) -> Colours:
     shares = np.linspace(0, 1, 256)
     if ramp == "grey":
         return _blend(shares, "black", "white")
+    if ramp == "ink":
+        return _blend(shares, theme.card, theme.text)
     if ramp == "diverging":
         return _blend(shares, theme.accent, theme.panel, theme.winner)
     places = 0.97 * (1 - shares) if theme is LIGHT else 0.1 + 0.9 * shares

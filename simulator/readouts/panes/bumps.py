@@ -37,7 +37,6 @@ class Bumps(Readout):
         level = box.bottom + self.cut * (box.top - box.bottom)
         return Sheet(
             [self._map(memory, evidence, box, level), _cut(memory, evidence, box, level)],
-            columns=1,
             cover=0,
         )
 

@@ -9,7 +9,7 @@ from simulator.readouts.channels import separates
 from simulator.readouts.evidence import Evidence
 from simulator.readouts.marks import Shades, Words, outlines
 from simulator.readouts.readout import Look, Readout
-from simulator.readouts.sheet import ColourBar, Facts, Sheet, picture
+from simulator.readouts.sheet import ColourBar, Facts, Sheet, picture, rounded
 
 MAX_WRITTEN = 6  # rows or columns, up to which each cell shows its number
 
@@ -41,9 +41,12 @@ class Crosstalk(Readout):
         marks = []
         if max(rows, columns) <= MAX_WRITTEN:
             corners = np.indices(product.shape)[::-1].reshape(2, -1).T.astype(float)
-            words = [f"{value:z.2f}".replace("-", "−") for value in product.flat]
+            words = [rounded(value, 2) for value in product.flat]
             cells = corners[:, None] + np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
-            marks = [outlines(cells, "border", 1), Words(corners + 0.5, words=words, size=11)]
+            marks = [
+                outlines(cells, "border", 1),
+                Words(corners + 0.5, words=words, size=13 if columns <= 3 else 11),
+            ]
         chart = picture(
             "W·A",
             Shades(product / top, "diverging"),

@@ -47,11 +47,10 @@ class DendrogramPane(Readout):
             Lines(np.array([[[left, cut], [right, cut]]]), "text", dashed=True),
             Dots(np.array([[right - 0.01 * len(owners), cut]]), "text", radius=5),
         ]
-        network = 1 + next((n for n, each in enumerate(look.company) if each.snapshot is tree), 0)
 
         def cut_at(places: Floats) -> Change:
             clusters = tree.left + np.count_nonzero(heights > max(places[-1, 1], 0))
-            return {f"network.{network}.units": int(clusters)}
+            return {f"network.{look.number}.units": int(clusters)}
 
         chart = Chart(
             "Dendrogram",

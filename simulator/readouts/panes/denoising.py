@@ -45,14 +45,14 @@ class Denoising(Readout):
         noisy, clean = original(look.evidence), _clean_picture(look.evidence)
         points = np.stack([np.arange(len(errors)) + 1, errors], axis=1)
         chart = Chart(
-            "Error",
+            "Against the clean picture",
             [
                 graph(*points.T),
                 Rings(points[[errors.argmin()]], "text"),
                 Dots(points[[kept - 1]], "winner", radius=5),
             ],
             Box(0, 0, len(errors) + 1, 1.08 * errors.max() or 1),
-            axes=("components kept", "squared, from the clean blocks"),
+            axes=("components kept", "squared error"),
             note=f"least with {errors.argmin() + 1}",
             height=0.6,
             hint="Drag to choose how many components are kept",

@@ -46,7 +46,7 @@ class Entropy(OfPair):
             corners = np.array([[[0, 0], [1, 0], [1, 1], [0, 1]]]) * [length, 0.42]
             words = [f"{name}: {length:.2f}"]
             marks.append(Patches(corners + np.array([start, row + 0.5]), ink))
-            marks.append(Words(np.array([[start, row + 0.27]]), words=words, size=11, anchor=0))
+            marks.append(Words(np.array([[start, row + 0.27]]), words=words, size=13, anchor=0))
         charts = [
             density(f"p({x}, {y})", counts),
             density(f"p({x}) p({y})", product),

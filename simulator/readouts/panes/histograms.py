@@ -13,7 +13,7 @@ from simulator.readouts.evidence import Evidence
 from simulator.readouts.marks import Box, Groups, Ink
 from simulator.readouts.pairs import ample
 from simulator.readouts.readout import Look, Readout
-from simulator.readouts.sheet import Chart, Facts, Sheet
+from simulator.readouts.sheet import Chart, Facts, Sheet, rounded
 
 MOST = 6
 REACH = 4.0  # standard deviations
@@ -77,5 +77,5 @@ def _chart(title: str, column: Floats, ink: Ink) -> Chart:
         return [(title, ""), *((name, f"{value:.3f}") for name, value in figures.items())]
 
     marks = against_gaussian(standardised(column)[:, 0], REACH, ink)
-    note = f"κ {excess:z.1f}".replace("-", "−")
+    note = f"κ {rounded(excess, 1)}"
     return Chart(title, marks, Box(-REACH, 0, REACH, 1.05), note=note, hover=facts)

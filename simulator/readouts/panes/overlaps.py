@@ -38,9 +38,9 @@ class Overlaps(Readout):
         squared = squared_distances(keys, keys)
         matrix = picture(
             "Φ" if whole else f"Φ, the first {MAX_KEYS}",
-            Shades(bumps(squared, memory.radius)),
+            Shades(bumps(squared, memory.radius), "ink"),
             note=f"cond {memory.condition:.3g}",
-            colour_bar=ColourBar(0, 1),
+            colour_bar=ColourBar(0, 1, "ink"),
         )
         narrowed = (
             "Bumps that wide make Φ too ill-conditioned to trust, so they were narrowed to "
@@ -62,11 +62,10 @@ def _conditions(look: Look, memory: BumpMemory, squared: Floats) -> Chart:
         lambda: np.log10([condition_number(bumps(squared, memory.diameter / n)) for n in divisors]),
     )
     limit = np.log10(MAX_CONDITION)
-    number = next((n for n, each in enumerate(look.company, 1) if each.snapshot is memory), 1)
 
     def stroke(places: Floats) -> Change:
         divisor = round(float(np.clip(places[-1, 0], LOWEST, highest)), 2)
-        return {f"network.{number}.radius_divisor": divisor}
+        return {f"network.{look.number}.radius_divisor": divisor}
 
     marks = [
         Lines(np.array([[[0, limit], [highest, limit]]]), "winner", dashed=True),
@@ -77,7 +76,7 @@ def _conditions(look: Look, memory: BumpMemory, squared: Floats) -> Chart:
         "Condition",
         marks,
         Box(0, 0, highest, max(digits.max(), 3) * 1.04),
-        axes=("l, in r = diam / l", "log₁₀ cond Φ"),
+        axes=("radius divisor l", "log₁₀ cond Φ"),
         hint="Drag to change the radius",
         stroke=stroke,
     )

@@ -11,17 +11,18 @@ from algorithms.core.limits import MAX_COLUMNS
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.snapshot import LinearMap, Snapshot
 from simulator.data.dataset import numbered
+from simulator.readouts.densities import against_gaussian
 from simulator.readouts.evidence import Evidence
-from simulator.readouts.marks import Box, Mark, Shades, bars, graph
+from simulator.readouts.marks import Box, Mark, Shades, graph
 from simulator.readouts.readout import Look, Readout
-from simulator.readouts.sheet import Chart, Sheet, picture
+from simulator.readouts.sheet import Chart, Sheet, picture, rounded
 
 MAX_SIDE = 256  # of a larger picture, only every so many pixels are shown
 ABREAST = 5
 MAX_OUTPUTS = 20
 STRIP = 0.45  # the height of the plot under a picture, as a share of the picture's
 REACH = 5  # standard deviations; a few brighter pixels would leave the rest black
-BINS = np.linspace(-3.5, 3.5, 36)
+SPAN = 3.5  # of a histogram, in standard deviations on either side
 _GAP = Chart("", (), Box(0, 0, 1, 1))
 
 
@@ -122,8 +123,8 @@ class Pictures(Readout):
         chart = picture(title, shades, smooth=True)
         if self.beneath is Beneath.HISTOGRAMS:
             plot = _histogram(standard)
-            kurtosis = f"{np.mean(np.square(standard * standard)) - 3:.2f}".replace("-", "−")
-            chart = replace(chart, note=f"kurtosis {kurtosis}")
+            excess = np.mean(np.square(standard * standard)) - 3
+            chart = replace(chart, note=f"kurtosis {rounded(excess, 2)}")
         elif self.beneath is Beneath.WEIGHTS and shares is not None and len(shares) > 1:
             floor = min(shares.min(), 0)
             heights = (shares - floor) / (max(shares.max(), 0) - floor or 1)
@@ -139,11 +140,7 @@ class Pictures(Readout):
 
 def _histogram(standard: Floats) -> list[Mark]:
     """In the unit square, with the Gaussian of the same variance."""
-    counts = np.histogram(standard, len(BINS) - 1, (BINS[0], BINS[-1]))[0]
-    density = counts / (standard.size * (BINS[1] - BINS[0]))
-    gaussian = np.exp(-(BINS**2) / 2) / np.sqrt(2 * np.pi)
-    top, edges = max(density.max(), 0.5), np.linspace(0, 1, len(BINS))
+    marks = against_gaussian(standard.ravel(), SPAN, "accent")
     return [
-        bars(edges[:-1] + edges[1] / 2, density / top, edges[1], opacity=0.7),
-        graph(edges, gaussian / top, "winner", 1.4),
+        mark.moved(lambda places: np.asarray(places / [2 * SPAN, 1] + [0.5, 0])) for mark in marks
     ]

@@ -11,7 +11,7 @@ from simulator.readouts.densities import against_gaussian
 from simulator.readouts.marks import Arrows, Box, Dots, Groups, Lines, Mark, graph
 from simulator.readouts.pairs import OfPair, ample, arrows_to, unit_length, white_axes
 from simulator.readouts.readout import Look
-from simulator.readouts.sheet import Change, Chart, Sheet
+from simulator.readouts.sheet import Change, Chart, Sheet, rounded
 
 ANGLES = np.linspace(0, 180, 61)
 ROWS = 5_000
@@ -62,7 +62,7 @@ class Projection(OfPair):
         cloud = Chart(
             "Whitened",
             [
-                Dots(points[:2_000], "data", 0.6, radius=1.1),
+                Dots(points[:2_000], "data", 0.8, radius=1.1),
                 Arrows(arrows_to(2.4 * unit_length(now)), Groups(units)),
                 Lines(REACH * np.array([[-hand, hand]]), "text", width=2),
                 Dots(0.95 * REACH * hand[None], "text", radius=5),
@@ -108,7 +108,7 @@ class Projection(OfPair):
             Box(0, low, 180, high),
             axes=("", ""),
             span=2,
-            note=f"{np.interp(self.angle, ANGLES, heights):z.2f}".replace("-", "−"),
+            note=rounded(float(np.interp(self.angle, ANGLES, heights)), 2),
             hint="Drag to turn the projection",
             stroke=lambda places: self._turned(places[-1, 0]),
         )

@@ -12,13 +12,14 @@ from algorithms.core.parameters import Choice, parameter
 from algorithms.core.snapshot import Snapshot
 from simulator.data.dataset import Dataset
 from simulator.readouts.evidence import Evidence
-from simulator.readouts.marks import Box, Image, Mark, Shades, Tiles, Words, bars, outlines
+from simulator.readouts.marks import Box, Image, Mark, Patches, Shades, Tiles, Words, bars, outlines
 from simulator.readouts.readout import Look, Readout
 from simulator.readouts.recalling import damaged, recalled, targets
 from simulator.readouts.sheet import Button, Change, Chart, Sheet
 
 PAGE = 40  # patterns to choose from at a time
-PITCH = 1.3  # from one large picture to the next, whose longer side is 1
+PITCH = 1.45  # from one large picture to the next, whose longer side is 1
+MARGIN = 0.09
 
 
 class Brush(Choice):
@@ -36,6 +37,7 @@ class Recall(Readout):
     interval = 0.05
 
     noise: float = parameter(0.09, "The share of the probe's pixels that are inverted.", 0, 1)
+    details: bool = parameter(True, "Show the patterns to choose from, and the hidden units.")
     pattern: int = parameter(
         1, "The row that the probe is made from, counted from 1.", 1, MAX_CELLS, hidden=True
     )
@@ -69,14 +71,10 @@ class Recall(Readout):
                 prepared = each.evidence.preparation.apply(probe[None])
                 recalls.append((each.caption, recalled(memory, each.evidence, prepared)[0]))
                 hidden.append(_hidden(memory, prepared, each.caption, dataset))
-        waiting = not _held(look, row)
-        return Sheet(
-            [self._pictures(dataset, probe, recalls), self._chooser(look), *hidden],
-            columns=1,
-            cover=0,
-            message="This pattern is not stored yet." * bool(waiting),
-            buttons=self._buttons(dataset, probe),
-        )
+        charts = [self._pictures(dataset, probe, recalls, _held(look, row))]
+        if self.details:
+            charts += [self._chooser(look), *hidden]
+        return Sheet(charts, columns=1, cover=0, buttons=self._buttons(dataset, probe))
 
     def _row(self, dataset: Dataset) -> int:
         return min(self.pattern, len(dataset.rows)) - 1
@@ -85,7 +83,7 @@ class Recall(Readout):
         return {self.key("inked"): list(inked), self.key("erased"): list(erased)}
 
     def _pictures(
-        self, dataset: Dataset, probe: Floats, recalls: list[tuple[str, Floats]]
+        self, dataset: Dataset, probe: Floats, recalls: list[tuple[str, Floats]], held: bool
     ) -> Chart:
         row, shape = self._row(dataset), dataset.row_shape or ()
         wanted, wanted_shape = targets(dataset)[row], dataset.target_shape or shape
@@ -94,15 +92,21 @@ class Recall(Readout):
             (name or "Recall", _levels(each, targets(dataset), wanted_shape), _off(each, wanted))
             for name, each in recalls
         ]
-        shown.append(("Target", _levels(wanted, targets(dataset), wanted_shape), ""))
+        target = _levels(wanted, targets(dataset), wanted_shape)
+        shown.append(("Target", target, "stored" if held else "not stored yet"))
         marks: list[Mark] = []
+        size = 12 if self.details else 15
         for place, (name, levels, remark) in enumerate(shown):
             frame = _frames(np.array([PITCH * place]), levels.shape)
+            # Strokes that run along the edge would merge with a frame that touched them.
+            paper = _corners(frame + MARGIN * np.array([[-1], [1]]))
+            above, below = np.array([[[PITCH * place, -0.74]], [[PITCH * place, 0.74]]])
             marks += [
-                Image(frame[0], _on_paper(levels)),
-                _outline(frame, "muted" if place else "accent", 1 if place else 2.5),
-                Words(np.array([[PITCH * place, -0.63]]), words=[name[:22]], bold=True),
-                Words(np.array([[PITCH * place, 0.63]]), "muted", words=[remark]),
+                Patches(paper, "card"),
+                Image(frame[0], Shades(levels, "ink")),
+                outlines(paper, "cell" if place else "accent", 1 if place else 2.5),
+                Words(above, words=[name[:22]], size=size, bold=True, halo=False),
+                Words(below, "muted", words=[remark], size=size, halo=False),
             ]
 
         def stroke(places: Floats) -> Change:
@@ -111,9 +115,9 @@ class Recall(Readout):
                 return self._marked(sorted({*self.inked} | touched), self.erased)
             return self._marked(sorted({*self.inked} - touched), sorted({*self.erased} | touched))
 
-        box = Box(-PITCH / 2, 0.76, PITCH * (len(shown) - 0.5), -0.76)
+        box = Box(-PITCH / 2, 0.86, PITCH * (len(shown) - 0.5), -0.86)
         hint = f"Drag over the probe with the {self.brush.word}"
-        return Chart("", marks, box, square=True, height=3, hint=hint, stroke=stroke)
+        return Chart("", marks, box, square=True, height=4, hint=hint, stroke=stroke)
 
     def _chooser(self, look: Look) -> Chart:
         """The page of patterns that the chosen one is on. Those still to be stored are faint."""
@@ -136,7 +140,10 @@ class Recall(Readout):
 
         return Chart(
             "Patterns",
-            [Tiles(frames, _on_paper(levels)), _outline(frames[[row - first]], "accent", 2.5)],
+            [
+                Tiles(frames, Shades(levels, "ink")),
+                outlines(_corners(frames[[row - first]]), "accent", 2.5),
+            ],
             Box(-0.5, 1.5, across - 0.5, -0.5),
             square=True,
             note=f"{row + 1:,} of {total:,}",
@@ -181,7 +188,7 @@ def _hidden(memory: Memory, probe: Floats, caption: str, dataset: Dataset) -> Ch
         if dataset.labels is not None:
             order = np.argsort(-values, kind="stable")[:PAGE]
             words = [str(label)[:1] for label in dataset.labels[memory.ids[order]]]
-            marks.append(Words(np.c_[order, np.full(len(order), -0.22)], "muted", 1.0, words, 10))
+            marks.append(Words(np.c_[order, np.full(len(order), -0.22)], "muted", 1.0, words, 11))
     title = f"{caption}: hidden units" if caption else "Hidden units"
     return Chart(title, marks, Box(-0.5, bottom, max(len(values), 12) - 0.5, 1), note=note)
 
@@ -189,10 +196,6 @@ def _hidden(memory: Memory, probe: Floats, caption: str, dataset: Dataset) -> Ch
 def _levels(patterns: Floats, among: Floats, shape: tuple[int, ...]) -> Floats:
     levels = np.clip((patterns - among.min()) / (np.ptp(among) or 1), 0, 1)
     return np.asarray(levels.reshape(*patterns.shape[:-1], *shape))
-
-
-def _on_paper(levels: Floats) -> Shades:
-    return Shades(1 - levels, "grey")
 
 
 def _off(pattern: Floats, wanted: Floats) -> str:
@@ -208,9 +211,8 @@ def _frames(middles: Floats | Ints, shape: tuple[int, ...]) -> Floats:
     return np.asarray(np.outer(middles, [1, 0])[:, None] + [-half, half])
 
 
-def _outline(frames: Floats, ink: str, width: float) -> Mark:
-    corners = np.stack([frames[:, [0, 1, 1, 0], 0], frames[:, [0, 0, 1, 1], 1]], axis=-1)
-    return outlines(corners, ink, width)
+def _corners(frames: Floats) -> Floats:
+    return np.stack([frames[:, [0, 1, 1, 0], 0], frames[:, [0, 0, 1, 1], 1]], axis=-1)
 
 
 def _pixels_under(places: Floats, shape: tuple[int, ...]) -> set[int]:

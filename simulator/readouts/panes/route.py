@@ -7,7 +7,7 @@ from algorithms.core.parameters import parameter
 from algorithms.core.snapshot import Codebook, Snapshot
 from simulator.data.dataset import LARGEST
 from simulator.readouts.evidence import Evidence
-from simulator.readouts.marks import Dots, Lines, Mark, Patches, curve
+from simulator.readouts.marks import Dots, Lines, Mark, Patches, curve, outlines
 from simulator.readouts.readout import Look, Readout
 from simulator.readouts.routes import blocked, shortest_route
 from simulator.readouts.sheet import Handle, Sheet
@@ -39,10 +39,9 @@ class Route(Readout):
     def draw(self, look: Look) -> Sheet:
         units, edges, obstacles = _ground(look)
         segments = units[edges]
-        sides = np.stack([obstacles, np.roll(obstacles, 1, axis=1)], axis=2).reshape(-1, 2, 2)
         overlay: list[Mark] = [
             Patches(obstacles, "muted"),
-            Lines(sides, "muted", width=1),
+            outlines(obstacles, "muted", 1),
             Lines(segments[blocked(segments, obstacles)], "winner", width=2),
         ]
         if (way := self._way(look)) is not None:

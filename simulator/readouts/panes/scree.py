@@ -4,8 +4,10 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import spell
+from algorithms.core.memory import SubspaceMemory
 from algorithms.core.parameters import parameter
 from algorithms.core.snapshot import Goal, LinearMap, Snapshot
+from algorithms.measures.linear import principal_axes
 from simulator.readouts.evidence import Evidence
 from simulator.readouts.linear import spread_of
 from simulator.readouts.marks import Box, Dots, Ink, Lines, Mark, bars, graph
@@ -17,7 +19,10 @@ USUAL_BARS = 64  # more are shown only if the cut lies beyond them
 
 
 class Scree(Readout):
-    """Each principal component's share of the variance, their running sum, and a cut to drag."""
+    """Each principal component's share of the variance, their running sum, and a cut to drag.
+
+    Of a PCA memory it shows the stored patterns, and the cut is the memory's own.
+    """
 
     name = "scree"
     title = "Scree plot"
@@ -28,18 +33,45 @@ class Scree(Readout):
 
     @classmethod
     def offered(cls, snapshot: Snapshot, evidence: Evidence) -> bool:
-        return isinstance(snapshot, LinearMap)
+        return isinstance(snapshot, LinearMap | SubspaceMemory)
 
     def draw(self, look: Look) -> Sheet:
-        linear, evidence = look.snapshot, look.evidence
-        assert isinstance(linear, LinearMap)
-        variances = evidence.spectrum(linear)[0]
+        network, evidence = look.snapshot, look.evidence
+        if isinstance(network, SubspaceMemory):
+            variances = evidence.keep(self.name, network, lambda: principal_axes(network.weights))[
+                0
+            ]
+            key = f"network.{look.number}.kept_variance"
+            return Sheet([self._chart(variances, network.kept, key, evidence)])
+        assert isinstance(network, LinearMap)
+        variances = evidence.spectrum(network)[0]
+        outputs = _outputs(network, evidence) if network.goal.has_axes else None
+        chart = self._chart(variances, self.share, self.key("share"), evidence, outputs)
+        if network.goal not in (Goal.PRINCIPAL, Goal.SUBSPACE):
+            return Sheet([chart])
+        kept = _needed(variances, self.share)
+        keep = Button(
+            f"Keep {kept:,}",
+            "Start again with as many components as the cut keeps",
+            {f"network.{look.number}.components": kept},
+        )
+        return Sheet([chart], buttons=[keep])
+
+    def _chart(
+        self,
+        variances: Floats,
+        share: float,
+        key: str,
+        evidence: Evidence,
+        outputs: Floats | None = None,
+    ) -> Chart:
+        """The cut lies at `share`, and dragging it sets `key`."""
         total = variances.sum() or 1.0
         shares = 100 * variances / total
         sums = np.cumsum(shares)
-        kept = min(1 + int(np.count_nonzero(sums < 100 * self.share - ROUNDING)), len(sums))
+        kept = _needed(variances, share)
         count = min(len(sums), max(USUAL_BARS, 2 * kept))
-        ranks, cut, right = np.arange(1, count + 1), 100 * self.share, count + 0.6
+        ranks, cut, right = np.arange(1, count + 1), 100 * share, count + 0.6
         marks: list[Mark] = [
             bars(ranks[:kept], shares[:kept], 0.8, "accent", 0.75),
             bars(ranks[kept:], shares[kept:count], 0.8, "muted", 0.5),
@@ -48,16 +80,13 @@ class Scree(Readout):
             Dots(np.array([[kept, cut]], float), "text", radius=5),
         ]
         legend: list[tuple[str, Ink]] = [("sum", "text")]
-        if linear.goal.has_axes:
-            outputs = np.square(spread_of(linear, evidence) @ linear.weights.T).sum(axis=0)
-            places = 1 + np.arange(len(outputs))
-            places = len(sums) + 1 - places if linear.goal is Goal.MINOR else places
-            dots = np.c_[places, np.minimum(100 * outputs / total, 104)]
-            marks.append(Dots(dots[(places <= count) & (outputs > 0)], "winner", radius=2.5))
+        if outputs is not None:
+            dots = np.minimum(outputs * [1, 100 / total], [np.inf, 104])
+            marks.append(Dots(dots[(dots[:, 0] <= count) & (dots[:, 1] > 0)], "winner", radius=3))
             legend.append(("outputs", "winner"))
 
         def cut_at(places: Floats) -> Change:
-            return {self.key("share"): float(np.clip(np.round(places[-1, 1]), 1, 100)) / 100}
+            return {key: float(np.clip(np.round(places[-1, 1]), 1, 100)) / 100}
 
         def hover(place: Floats) -> Facts:
             rank = int(np.clip(np.round(place[0]), 1, count)) - 1
@@ -69,7 +98,7 @@ class Scree(Readout):
                 ("sum so far", f"{spell(sums[rank])}%"),
             ]
 
-        chart = Chart(
+        return Chart(
             self.title,
             marks,
             Box(0.4, 0, right, 105),
@@ -80,12 +109,17 @@ class Scree(Readout):
             hover=hover,
             stroke=cut_at,
         )
-        if linear.goal not in (Goal.PRINCIPAL, Goal.SUBSPACE):
-            return Sheet([chart])
-        network = 1 + next((n for n, each in enumerate(look.company) if each.snapshot is linear), 0)
-        keep = Button(
-            f"Keep {kept:,}",
-            "Start again with as many components as the cut keeps",
-            {f"network.{network}.components": kept},
-        )
-        return Sheet([chart], buttons=[keep])
+
+
+def _needed(variances: Floats, share: float) -> int:
+    sums = 100 * np.cumsum(variances) / (variances.sum() or 1.0)
+    return min(1 + int(np.count_nonzero(sums < 100 * share - ROUNDING)), len(sums))
+
+
+def _outputs(linear: LinearMap, evidence: Evidence) -> Floats:
+    """The rank of the component that each unit should find, and the variance of its output."""
+    variances = np.square(spread_of(linear, evidence) @ linear.weights.T).sum(axis=0)
+    ranks = 1 + np.arange(len(variances))
+    if linear.goal is Goal.MINOR:
+        ranks = len(evidence.spectrum(linear)[0]) + 1 - ranks
+    return np.column_stack([ranks, variances])

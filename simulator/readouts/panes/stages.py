@@ -97,7 +97,7 @@ def _scatter(
         tips = LENGTH * columns[:MAX_ARROWS]
         names = [f"a{number + 1}" for number in range(len(tips))]
         marks.append(Arrows(arrows_to(tips), "text", width=1.3))
-        marks.append(Words(tips + 0.2 * reach * unit_length(tips), words=names, size=10))
+        marks.append(Words(tips + 0.2 * reach * unit_length(tips), words=names, size=12))
 
     def above(places: Floats) -> Floats:
         return np.asarray(places * [1, 0.9 * MARGIN * reach] + [0, 1.03 * reach])

@@ -100,5 +100,5 @@ def _unit_of_length(evidence: Evidence) -> tuple[float, str]:
     scale = evidence.preparation.scale
     if np.ptp(scale) == 0:
         return float(scale[0]), ""
-    spread = evidence.keep("spread", None, lambda: float(evidence.rows.std(axis=0).max()))
+    spread = evidence.keep("deviation", None, lambda: float(evidence.rows.std(axis=0).max()))
     return 1 / (spread or 1), ", in standard deviations"

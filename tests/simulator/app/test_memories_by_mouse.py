@@ -21,7 +21,7 @@ def test_a_drawn_key_is_stored_recalled_and_saved(open_window, tmp_path):
     view = user.stage.board.sheets["recall", 0]
 
     def pictures():
-        return [1 - m.ink.values for m in view.sheet.charts[0].marks if isinstance(m, Image)]
+        return [m.ink.values for m in view.sheet.charts[0].marks if isinstance(m, Image)]
 
     def press(text):
         user.click(next(button for button in view.buttons if button.text() == text))
@@ -56,3 +56,15 @@ def test_the_radius_and_the_cut_are_dragged(open_window):
     assert user.figure.snapshot.condition > 100 * condition
     user.click(bumps, at(bumps, 0, 0.5, 0.9))
     assert user.moment.scene.view.readout("bumps").cut > 0.75
+
+
+def test_the_cut_of_the_scree_plot_sets_a_pca_memorys_subspace(open_window):
+    scene = load_scene("memory/rbf-against-pca")
+    user = open_window(scene.changed({"view.start": 30, "view.panes": ["scree"]}))
+    (view,) = user.stage.board.sheets.values()
+    before = len(user.moment.standings[1].snapshot.directions)
+    assert view.sheet.charts[0].note.startswith(f"{before} of 35")
+    user.click(view, at(view, 0, 10, 50))
+    after = len(user.moment.standings[1].snapshot.directions)
+    assert user.moment.standings[1].parameters.kept_variance == 0.5
+    assert after < before / 2 and view.sheet.charts[0].note.startswith(f"{after} of 35")
