@@ -10,6 +10,13 @@ from simulator.readouts.cells import delaunay
 from tests.gallery.playing import measured, results
 
 
+def test_kmeans_evens_out_the_cells():
+    before, after = (
+        np.bincount(results("quantizers/voronoi-by-hand", time)[0].winners) for time in (0, 40)
+    )
+    assert after.std() < before.std() / 2
+
+
 def test_lloyd_never_raises_the_error():
     errors = [measured("quantizers/lloyd", "mean_squared_error", time)[0] for time in range(20)]
     assert (np.diff(errors) <= 1e-9).all() and errors[-1] < errors[0] / 4

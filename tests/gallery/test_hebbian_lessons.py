@@ -2,6 +2,10 @@
 
 import numpy as np
 
+from simulator.engine.moment import Moment
+from simulator.engine.run import Run
+from simulator.engine.scene_file import load_scene
+from simulator.views.frame import Composer
 from tests.gallery.playing import measured, results
 
 
@@ -41,6 +45,24 @@ def test_the_smallest_component_comes_first():
 def test_the_outputs_become_white():
     assert measured("pca/whitening", "whiteness_error")[0] < 1e-6
     assert measured("pca/online-whitening", "whiteness_error")[0] < 0.1
+
+
+def charts(name, pane, time):
+    run = Run(load_scene(name), history=False)
+    run.advance(time)
+    return Composer().compose(Moment.of(run)).sheets[pane, 0].charts
+
+
+def test_two_layers_are_one_that_projects_onto_a_plane():
+    shown = charts("pca/stacked-layers", "stacked", 6000)
+    first, second, product = (c.marks[0].ink.values * c.colour_bar.high for c in shown)
+    assert np.allclose(second @ first, product) and np.linalg.matrix_rank(product, 1e-6) == 2
+    assert np.allclose(product @ product, product, atol=0.01)
+
+
+def test_the_remainder_fades_term_by_term():
+    left = [int(charts("pca/term-by-term", "covariance", n)[2].note[:-1]) for n in (0, 1, 6, 20)]
+    assert left[0] == 100 and (np.diff(left) < 0).all() and left[-1] < 10
 
 
 def test_each_eigendigit_lowers_the_error_by_less():

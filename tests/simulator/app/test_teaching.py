@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QFileDialog
 
 from simulator.app.cue_editor import CueEditor
 from simulator.app.lecture_editor import LectureEditor
-from simulator.app.shelf import own_thumbnail
+from simulator.app.shelf import own_files, own_thumbnail
 from simulator.engine.lecture import Lecture, load_lecture
-from simulator.engine.scene_file import load_scene
+from simulator.engine.scene_file import load_scene, save_scene
 from simulator.readouts.view import Layer
 
 
@@ -47,8 +47,8 @@ def test_a_lecturer_writes_a_cue_and_takes_it_back(open_window):
         return user.stage.cue.text(), Layer.EDGES in user.figure.layers, rate == 0.5
 
     assert seen() == ("Now faster", False, True)
-    assert user.window.windowTitle() == "Rings – selforg"
-    assert user.moment.scene.view.controls == ("winner_rate",)
+    assert user.window.windowTitle() == "Rings[*] – selforg"
+    assert user.moment.scene.view.controls == ("data.noise", "winner_rate")
     user.press("Left")
     assert seen() == ("", True, False)
     user.press("Ctrl+Z")
@@ -82,6 +82,21 @@ def test_own_scenes_are_listed_and_lined_up_as_a_lecture(open_window, tmp_path):
             gallery.list.viewport(), gallery.list.visualItemRect(gallery.items[path]).center()
         )
         assert later.moment.scene.title == title
+
+
+def test_the_scene_that_the_window_starts_with_is_listed_if_it_is_the_users(open_window, tmp_path):
+    assert open_window(load_scene("maps/twisted")) and own_files() == []
+    save_scene(load_scene("maps/twisted").changed({"title": "Mine"}), mine := tmp_path / "m.toml")
+    user = open_window(load_scene(mine))
+    user.wait(lambda: mine in user.window.gallery.items)
+    assert own_files() == [mine] and own_thumbnail(mine, "light").is_file()
+
+
+def test_the_picture_gets_the_width_that_nothing_else_needs(open_window):
+    user = open_window(load_scene("pca/term-by-term"))
+    user.press("F5")
+    slide = user.window.teaching.slide
+    user.wait(lambda: slide.title.text() and user.stage.board.width() > 0.95 * slide.sheet.width())
 
 
 def test_units_and_controls_answer_the_mouse_on_a_slide(open_window):

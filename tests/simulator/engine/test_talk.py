@@ -164,3 +164,20 @@ def test_a_bad_lecture_is_refused_before_the_window_opens(path, capsys, text, me
     with pytest.raises(SystemExit):
         main([str(path)])
     assert message in capsys.readouterr().err
+
+
+def test_the_clicker_goes_on_from_a_scene_that_was_opened_by_hand(path):
+    talk, playback = presenting(path, "maps/unfolding", "maps/twisted", "maps/batch")
+    recovery.open_scene("maps/batch", playback)
+    talk.back(playback)
+    assert (playback.source, talk.place) == ("maps/twisted", 2)
+
+
+def test_the_question_follows_a_cue_at_the_very_end(path):
+    path.write_text(SCENE + '[[cue]]\nat = 1000\nsay = "Done"\n')
+    talk, playback = presenting(path)
+    said = []
+    for _ in range(5):
+        talk.forward(playback)
+        said.append(rest(playback)[:2])
+    assert said[-2:] == [(1000, "Done"), (1000, "Why?")]
