@@ -3,17 +3,19 @@
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QStandardItem, QStandardItemModel
+from PySide6.QtGui import QAction, QResizeEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QFrame, QListView, QMenu, QPushButton
 
 from algorithms.registry import FAMILIES, PLUGINS, added, algorithms, family_of, summary
 from simulator.app.actions import Actions
 from simulator.app.player import Update
+from simulator.app.sides import NARROWEST
 from simulator.app.widgets import Combo, label, row
 from simulator.data.generators import generators
 from simulator.views.style import plain_tip
 from simulator.views.theme import font
 
+ROOM_FOR_WORDS = 1270
 OWN_DATA = "own"  # the entry for data that is no generator's
 
 
@@ -24,6 +26,7 @@ class Header(QFrame):
     def __init__(self, actions: Actions) -> None:
         super().__init__()
         self.setObjectName("header")
+        self.setMinimumWidth(NARROWEST)
         self._actions = actions
         self._shown: object = None
         self.algorithm, self.data = Combo("Algorithm"), Combo("Data")
@@ -34,23 +37,21 @@ class Header(QFrame):
             lambda: self.algorithm_chosen.emit(self.algorithm.currentData())
         )
         self.data.activated.connect(self._choose_data)
-        self.brand = label("selforg", "brand")
+        brand = label("selforg", "brand")
+        brand.setFixedWidth(210)
+        self._words = brand, label("Algorithm", "muted"), label("Data", "muted")
         self.buttons = {
             name: _button(actions[name])
             for name in ("panes", "explain", "compare", "sweep", "export")
         }
         self.buttons["present"] = _button(actions["present"])
         self.buttons["present"].setObjectName("primary")
-        pickers = (
-            label("Algorithm", "muted"),
-            self.algorithm,
-            12,
-            label("Data", "muted"),
-            self.data,
-        )
-        self.setLayout(
-            row(self.brand, *pickers, None, *self.buttons.values(), gap=8, margins=(18, 4, 14, 9))
-        )
+        pickers = (*self._words[:2], self.algorithm, 12, self._words[2], self.data)
+        self.setLayout(row(*pickers, None, *self.buttons.values(), gap=8, margins=(18, 4, 14, 9)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for word in self._words:
+            word.setVisible(self.width() >= ROOM_FOR_WORDS)
 
     def show_update(self, update: Update) -> None:
         status, supply = update.status, update.status.moment.stream.supply

@@ -9,7 +9,7 @@ from typing import cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from simulator.app.actions import Actions
 from simulator.app.chooser import Chooser
@@ -25,6 +25,7 @@ from simulator.app.notice import Notice
 from simulator.app.panel import Panel
 from simulator.app.pictures import Pictures
 from simulator.app.player import Player, Update
+from simulator.app.sides import Sides
 from simulator.app.stage_area import StageArea
 from simulator.app.sweep_area import SweepArea
 from simulator.app.teaching import Teaching
@@ -95,9 +96,8 @@ class Window(QMainWindow):
         self.teaching.present(False)
         self.stage.sound.stop()
         self._settings.setValue("geometry", self.saveGeometry())
-        self._settings.setValue("splitter", self._splitter.saveState())
-        for name in ("invert", "gallery", "panel"):
-            self._settings.setValue(name, self.menu[name].isChecked())
+        self._settings.setValue("invert", self.menu["invert"].isChecked())
+        self._sides.remember()
         self.hide()
         self.files.close()
         self.pictures.loader.close()
@@ -120,13 +120,8 @@ class Window(QMainWindow):
         self.files.open(*local_files(event.mimeData()))
 
     def _lay_out(self) -> None:
-        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for part in (self.gallery, self.sweep.pages, self.panel):
-            self._splitter.addWidget(part)
-        self._splitter.setStretchFactor(1, 1)
-        self._splitter.setSizes([222, 760, 296])
-        self.header.brand.setFixedWidth(210)
-        whole = column(self.header, self._splitter, gap=0)
+        self._sides = Sides(self.gallery, self.sweep.pages, self.panel, self.menu, self._settings)
+        whole = column(self.header, self._sides, gap=0)
         whole.setStretch(1, 1)
         centre = QWidget()
         centre.setLayout(whole)
@@ -138,13 +133,6 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         self.restoreGeometry(cast(QByteArray, self._settings.value("geometry", QByteArray())))
-        self._splitter.restoreState(
-            cast(QByteArray, self._settings.value("splitter", QByteArray()))
-        )
-        for name, part in (("gallery", self.gallery), ("panel", self.panel)):
-            self.menu[name].setChecked(True)
-            self.menu[name].toggled.connect(part.setVisible)
-            self.menu[name].setChecked(bool(self._settings.value(name, True, bool)))
         self.stage.board.setFocus()
 
     def _connect(self) -> None:

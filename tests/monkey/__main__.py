@@ -16,6 +16,7 @@ from collections import Counter, deque
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, thread_time
+from traceback import extract_stack
 
 import numpy as np
 from PySide6.QtCore import QSettings, Qt, QTimer, QtMsgType, qInstallMessageHandler
@@ -45,6 +46,7 @@ class Monkey(logging.Handler):
         self.toys = make_toys(folder / "toys")
         self.done, self.deeds, self.faults = 0, deque(maxlen=25), Counter()
         self.met = {"algorithms": set(), "data": set(), "scenes": set()}
+        self.holdup = ""
         self.answered, self.worked = perf_counter(), thread_time()
 
     def begin(self):
@@ -66,6 +68,7 @@ class Monkey(logging.Handler):
         waited = perf_counter() - self.answered
         if learner.submitted - (shown.commands if shown else 0) > self.done % 3:
             if waited > IMPATIENCE:
+                self.holdup = self.holdup or whereabouts()
                 self.window.waiting.cancelled.emit()
             if waited > HANG:
                 self.fault("The window does not answer.")
@@ -73,8 +76,10 @@ class Monkey(logging.Handler):
                 os._exit(1)
             return
         if self.verbose and waited > 3:
-            print(f"  waited {waited:.0f} s after {[*self.deeds][-3:]}", flush=True)
-        self.answered = perf_counter()
+            print(
+                f"  waited {waited:.0f} s in {self.holdup} after {[*self.deeds][-3:]}", flush=True
+            )
+        self.answered, self.holdup = perf_counter(), ""
         if shown is not None:
             self.inspect(shown.status.moment)
         self.hands.act()
@@ -115,6 +120,15 @@ class Monkey(logging.Handler):
         self.faults[what] += 1
         if self.faults[what] == 1:
             print(f"FAULT {what} {detail}\n  after: {'; '.join(self.deeds)}", flush=True)
+
+
+def whereabouts():
+    """What each thread is busy with, by the last few of selforg's own functions on its stack."""
+    stacks = (
+        [f.name for f in extract_stack(frame) if re.search("simulator|algorithms", f.filename)]
+        for frame in sys._current_frames().values()
+    )
+    return " | ".join("/".join(names[-7:]) for names in stacks if len(names) > 3)
 
 
 def watch_text(canvas, read):

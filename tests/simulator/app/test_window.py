@@ -14,7 +14,7 @@ from algorithms.registry import algorithms
 from simulator.cli import main
 from simulator.data.generators import generators
 from simulator.engine.scene import Network
-from simulator.engine.scene_file import bundled_scenes
+from simulator.engine.scene_file import bundled_scenes, load_scene
 from simulator.export.tableau import CURVES_HEIGHT
 from simulator.readouts.view import Layer
 from tests.scenes import scene_of
@@ -325,3 +325,19 @@ def test_a_first_scene_that_cannot_start_leaves_a_working_window(open_window):
     scene = scene_of("som")
     user = open_window(replace(scene, networks=(Network("som", weights=np.ones((4, 9))),)))
     assert "start weights" in user.message and user.moment.scene.title
+
+
+def test_on_a_narrow_screen_the_gallery_and_the_panel_take_turns(open_window):
+    user = open_window(load_scene("maps/unfolding"))
+    window, sides = user.window, (user.window.gallery, user.panel)
+    window.resize(1024, 600)
+    user.wait(window.gallery.isHidden)
+    assert window.size().toTuple() == (1024, 600) and user.panel.isVisible()
+    for button in window.header.buttons.values():
+        assert button.sizeHint().width() <= button.width() and button.geometry().right() < 1024
+    for keys, shown in (("Ctrl+F", [True, False]), ("Ctrl+1", [False, True])):
+        user.press(keys)
+        assert [side.isVisible() for side in sides] == shown and window.width() == 1024
+    user.press("Ctrl+1")
+    window.resize(1280, 720)
+    user.wait(lambda: all(side.isVisible() for side in sides))

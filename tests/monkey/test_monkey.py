@@ -1,0 +1,9 @@
+import subprocess
+import sys
+
+
+def test_a_short_run_finds_no_fault():
+    command = [sys.executable, "-m", "tests.monkey", "--seed", "1", "--actions", "400"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "400 actions" in done.stdout and " 0 faults" in done.stdout
