@@ -1,6 +1,7 @@
 """What there is to see of an associative memory."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from algorithms.core.arrays import Floats, Ints
 from algorithms.core.snapshot import Snapshot
 
 MAX_CONDITION = 1e10  # of Φ; solving with it still leaves six of float64's sixteen digits
+MANY_KEYS = 500
 BLOCK_CELLS = 2**21
 FAINTEST = 60.0  # an exponent past which a bump is 0, since subnormal numbers are slow
 
@@ -26,8 +28,28 @@ def bumps(squared: Floats, radius: float) -> Floats:
 
 def condition_number(overlaps: Floats) -> float:
     """Of a symmetric matrix. Past 1e16 rounding hides the smallest eigenvalue, so it stops."""
+    if len(overlaps) > MANY_KEYS:
+        return _condition_by_iteration(overlaps)
     smallest, *_, largest = np.linalg.eigvalsh(overlaps)[[0, -1]]
     return float(largest / max(smallest, 1e-16 * largest))
+
+
+def _condition_by_iteration(overlaps: Floats) -> float:
+    """From the largest eigenvalues of Φ and of its inverse, without finding all the others."""
+    from scipy.linalg import cho_factor, cho_solve
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    try:
+        solve = partial(cho_solve, cho_factor(overlaps, check_finite=False), check_finite=False)
+    except np.linalg.LinAlgError:
+        return 1e16
+    start = np.random.default_rng(0).random(len(overlaps))
+    largest, of_inverse = (
+        eigsh(matrix, 1, v0=start, ncv=12, tol=1e-4, return_eigenvectors=False)[0]
+        for matrix in (overlaps, LinearOperator(overlaps.shape, solve, dtype=np.float64))
+    )
+    # Further digits would depend on how many threads scipy uses.
+    return min(float(f"{largest * of_inverse:.4g}"), 1e16)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

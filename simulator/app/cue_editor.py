@@ -81,7 +81,8 @@ class CueEditor(QDialog):
         self.title, self.notes = QLineEdit(scene.title), QPlainTextEdit(scene.notes.strip())
         self.notes.setPlaceholderText("What to watch. Then, after an empty line, a question.")
         self.notes.setTabChangesFocus(True)
-        self.notes.setFixedHeight(96)
+        self.notes.setFixedHeight(110)
+        self.notes.setObjectName("field")
         self.controls = Ticks("Parameters at hand while presenting", names)
         self.controls.show_ticked(scene.view.controls)
         self.list = QListWidget()
@@ -103,7 +104,8 @@ class CueEditor(QDialog):
         self.problem = label(style="problem", wrap=True)
         self._lay_out()
         self._connect()
-        self._list(0)
+        self.problem.hide()
+        self._list(max(self._due - 1, 0))
 
     def accept(self) -> None:
         values = {
@@ -116,6 +118,7 @@ class CueEditor(QDialog):
             check_edits(replace(self._scene, cues=cues, edits=self._edits))
         except InputError as error:
             self.problem.setText(str(error))
+            self.problem.show()
             return
         edits = self._edits
         self._player.submit(lambda playback: playback.session.retell(values, cues, edits))
@@ -164,9 +167,13 @@ class CueEditor(QDialog):
     def _draft(self) -> Draft:
         return self._drafts[self.list.currentRow()]
 
+    @property
+    def _due(self) -> int:
+        """How many cues come up to the step on show."""
+        return sum(isinstance(d["at"], int) and d["at"] <= self._time for d in self._drafts)
+
     def _add(self) -> None:
-        place = sum(isinstance(d["at"], int) and d["at"] <= self._time for d in self._drafts)
-        self._drafts.insert(place, Cue(at=self._time).table())
+        self._drafts.insert(place := self._due, Cue(at=self._time).table())
         self._list(place)
         self.say.setFocus()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
@@ -26,7 +27,9 @@ class LectureEditor(QDialog):
         self.offered, self.chosen = QListWidget(), QListWidget()
         self.offered.setAccessibleName("All scenes")
         self.chosen.setAccessibleName("Scenes of the lecture")
-        self.offered.addItems(list(offered.values()))
+        self.offered.addItems([_named(*each) for each in offered.items()])
+        self.search = QLineEdit(placeholderText="Search scenes")
+        self.search.textChanged.connect(self._filter)
         self.offered.setCurrentRow(0)
         self.offered.itemDoubleClicked.connect(self._add)
         self.add, self.remove = button("Add →", self._add), button("Remove", self._remove)
@@ -36,7 +39,7 @@ class LectureEditor(QDialog):
         self.save = button("Save…", self._save)
         self.save.setDefault(True)
         lists = row(
-            column(label("ALL SCENES", "heading"), self.offered, row(None, self.add)),
+            column(label("ALL SCENES", "heading"), self.search, self.offered, row(None, self.add)),
             column(
                 label("THIS LECTURE", "heading"),
                 self.chosen,
@@ -49,6 +52,16 @@ class LectureEditor(QDialog):
         self.setLayout(column(self.title, lists, answers, gap=12, margins=(16, 14, 16, 14)))
         self.resize(700, 560)
         self._list(len(self._scenes) - 1)
+
+    def _filter(self, query: str) -> None:
+        found = []
+        for place, entry in enumerate(self._offered):
+            words = f"{self.offered.item(place).text()} {entry}".lower()
+            fits = all(word in words for word in query.lower().split())
+            self.offered.setRowHidden(place, not fits)
+            found += [place] * fits
+        self.offered.setCurrentRow(found[0] if found else -1)
+        self.add.setEnabled(bool(found))
 
     def _add(self) -> None:
         place = self.chosen.currentRow() + 1
@@ -71,7 +84,9 @@ class LectureEditor(QDialog):
 
     def _list(self, place: int) -> None:
         self.chosen.clear()
-        self.chosen.addItems([f"{n}  {title_of(each)}" for n, each in enumerate(self._scenes, 1)])
+        self.chosen.addItems(
+            [f"{n}  {_named(each, title_of(each))}" for n, each in enumerate(self._scenes, 1)]
+        )
         self.chosen.setCurrentRow(place)
         for each in (self.up, self.down, self.remove, self.save):
             each.setEnabled(bool(self._scenes))
@@ -79,3 +94,8 @@ class LectureEditor(QDialog):
     def _save(self) -> None:
         lecture = Lecture(self.title.text().strip(), tuple(self._scenes))
         self._files.ask_lecture(lecture, self.accept)
+
+
+def _named(entry: Entry, title: str) -> str:
+    """A saved copy of a bundled scene has the same title, so its file tells the two apart."""
+    return f"{title} ({entry.name})" if isinstance(entry, Path) else title

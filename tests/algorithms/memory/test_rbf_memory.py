@@ -3,6 +3,7 @@ import pytest
 
 import simulator
 from algorithms.core.errors import InputError
+from algorithms.core.memory import MANY_KEYS, bumps, condition_number, squared_distances
 from simulator.data.generators.letters import Letters
 from simulator.engine.run import Run
 from simulator.engine.scene_file import load_scene, save_scene
@@ -121,3 +122,11 @@ def test_the_card_tells_the_miss_before_and_after_storing():
     assert probe.values["miss"] == pytest.approx(miss) and solve.values["miss"] < 1e-9 < miss
     diameter = np.linalg.norm(dataset.rows[:, None] - dataset.rows, axis=2).max()
     assert radius.values["radius"] == pytest.approx(diameter / 5)
+
+
+@pytest.mark.parametrize("radius", [1e-3, 0.1, 0.3, 0.8, 100])
+def test_the_condition_of_many_keys_is_that_of_all_eigenvalues(radius):
+    keys = np.random.default_rng(0).random((MANY_KEYS + 20, 6))
+    overlaps = bumps(squared_distances(keys, keys), radius)
+    exact = min(np.linalg.cond(overlaps), 1e16)
+    assert condition_number(overlaps) == pytest.approx(exact, rel=2e-3)
