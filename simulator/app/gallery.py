@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem
 
@@ -56,12 +56,14 @@ class Gallery(QFrame):
         self.setLayout(
             column(row(self.search, margins=(5, 0, 10, 0)), self.list, margins=(7, 12, 2, 0))
         )
-        self.set_theme(theme)
+        self._theme = theme
+        self._show_thumbnails(self.items)
         self.list_own()
 
     def set_theme(self, theme: Theme) -> None:
         self._theme = theme
-        self._show_thumbnails(self.items)
+        # A few frames later, since restyling every widget is enough for one.
+        QTimer.singleShot(150, self, lambda: self._show_thumbnails(self.items))
 
     def mark(self, title: str) -> None:
         """Highlight the scene with this title, or none."""

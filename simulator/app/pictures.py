@@ -24,7 +24,7 @@ from simulator.export.phase_card import Told
 from simulator.export.picture import still
 from simulator.export.shot import Shot
 from simulator.export.sketch import Sketch
-from simulator.export.tableau import height_round
+from simulator.export.tableau import picture_height
 from simulator.plugins.loading import sources_here
 from simulator.readouts.view import CURVES
 from simulator.saving import spare
@@ -101,7 +101,7 @@ class Pictures:
         """One in which the views have the size that they have on screen."""
         board, status = self._window.stage.board, shown.status
         curves = CURVES in status.moment.scene.view.panes
-        size = board.width(), height_round(board.height(), curves, bool(status.phases))
+        size = board.width(), picture_height(board.height(), curves, bool(status.phases))
         return Shot(size, board.theme, USUAL_SCALE, board.camera, status.focus)
 
     def _save(self, shown: Update, shot: Shot, order: Order | None, path: Path) -> None:

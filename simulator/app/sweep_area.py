@@ -32,7 +32,7 @@ class SweepArea(QFrame):
         self._player, self._action, self._sweeper = player, actions["sweep"], Sweeper()
         self._status: Status | None = None
         self._source: object = None  # what the grid was last asked to show
-        self._picked = self._telling = ""  # the measure that the user chose, and that we did
+        self._picked = self._telling = ""  # measures: the user's choice, and the automatic one
         self._paused_by = 0  # the number of the command that paused the main run
         self.across, self.down = AxisEditor("Across", False), AxisEditor("Down", True)
         self.measure, self.seeds = Combo("Measure"), Combo("Seeds")

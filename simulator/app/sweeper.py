@@ -11,6 +11,7 @@ from algorithms.core.errors import InputError
 from algorithms.core.limits import MAX_CELLS
 from algorithms.core.threads import on_all_cores
 from simulator.app.mishaps import describe
+from simulator.engine.run import Run
 from simulator.engine.strides import strides
 from simulator.engine.sweep import Sweep
 from simulator.plugins.watch import impatience
@@ -41,8 +42,16 @@ def grids(job: Job, wanted: Callable[[], bool] = lambda: True) -> Iterator[Grid]
     """The grid as its networks learn on the first seed, and then after each further seed."""
     sweep, began = job.sweep, perf_counter()
     _check_size(sweep)
-    tried = [attempt(sweep.scene, job.network, values) for values in sweep.cells]
-    trials = [each for each in tried if isinstance(each, Trial)]
+    start = partial(Trial.start, sweep.scene, job.network)
+    tried = [attempt(partial(start, values), values) for values in sweep.cells]
+    places = range(len(tried))
+
+    def runs() -> list[Run]:
+        return [each.run for each in tried if isinstance(each, Trial)]
+
+    def reached(share: float, place: int) -> Trial | Cell:
+        each, values = tried[place], sweep.cells[place]
+        return attempt(partial(each.reach, share), values) if isinstance(each, Trial) else each
 
     def pictured(place: int) -> Cell:
         each = tried[place]
@@ -52,21 +61,21 @@ def grids(job: Job, wanted: Callable[[], bool] = lambda: True) -> Iterator[Grid]
         if not wanted():
             raise Cancelled
 
-    def with_seed(place: int, seed: int) -> Cell:
-        cell = cells[place]
-        if cell.frame is None:
-            return cell
-        trial = Trial.start(sweep.scene, job.network, sweep.values(place * sweep.seeds + seed))
-        for _ in trial.finish():
-            carry_on()
-        return cell._replace(ends=(*cell.ends, trial.measures()))
+    def with_seed(seed: int, place: int) -> Cell:
+        def finish() -> Cell:
+            trial = start(sweep.values(place * sweep.seeds + seed))
+            for _ in trial.finish():
+                carry_on()
+            return cell._replace(ends=(*cell.ends, trial.measures()))
 
-    places = range(len(tried))
-    longest = max((trial.run.end for trial in trials), default=0)
+        cell = cells[place]
+        return cell if cell.frame is None else attempt(finish, cell.values)
+
+    longest = max((run.end for run in runs()), default=0)
     due = began + (0 if job.slowly else PATIENCE)
     for share in _paced() if job.slowly else (time / longest for time in strides(longest)):
-        on_all_cores(partial(Trial.reach, share=share), trials)
-        if all(trial.run.settled for trial in trials):
+        tried = on_all_cores(partial(reached, share), places)
+        if all(run.settled for run in runs()):
             break
         if share < 1 and perf_counter() >= due:
             yield Grid(job.axes, on_all_cores(pictured, places))
@@ -75,7 +84,7 @@ def grids(job: Job, wanted: Callable[[], bool] = lambda: True) -> Iterator[Grid]
     cells = on_all_cores(pictured, places)
     for seed in range(1, sweep.seeds):
         yield Grid(job.axes, cells)
-        cells = on_all_cores(partial(with_seed, seed=seed), places)
+        cells = on_all_cores(partial(with_seed, seed), places)
     yield Grid(job.axes, cells, done=True)
 
 

@@ -5,7 +5,7 @@ import math
 import pickle
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from hashlib import sha256
 from itertools import product
 from pathlib import Path
@@ -115,31 +115,36 @@ class Sweep:
         return f"s{digest.hexdigest()[:12]}"  # a spreadsheet would take 12e345 for a number
 
     def on_cores(self, numbers: Sequence[int]) -> Finished:
-        """Threads suffice, since kernels let go of the GIL, and they share one copy of the data."""
+        """Threads share one copy of the data, and suffice for kernels, which let go of the GIL.
+
+        A plugin's plain Python does not, so its runs go to other processes.
+        """
         from joblib import Parallel, delayed
 
-        parallel = Parallel(thread_count(), prefer="threads", return_as="generator_unordered")
-        yield from parallel(delayed(_numbered)(number, self) for number in numbers)
+        cores = min(thread_count(), len(numbers))
+        if cores > 1 and self.scene.plugin_files:
+            prefer, work = "processes", partial(_from_afar, parcel=self._parcel())
+        else:
+            prefer, work = "threads", partial(_numbered, sweep=self)
+        parallel = Parallel(cores, prefer=prefer, return_as="generator_unordered")
+        yield from parallel(delayed(work)(number) for number in numbers)
 
     def on_cluster(self, numbers: Sequence[int], address: str) -> Finished:
         """On the Dask cluster whose scheduler is at `address`. Data and plugins travel once."""
         try:
-            import cloudpickle
             from distributed import Client, as_completed
         except ImportError:
             raise InputError(
                 "A sweep on a cluster needs Dask: install selforg with its 'cluster' extra."
             ) from None
-        _ = self.scene.data.dataset  # once read, it travels with the scene
         try:
             client = Client(address, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot reach a Dask scheduler at '{address}': {error}") from None
         with client:
-            parcel = pickle.dumps((sources_here(), cloudpickle.dumps(self)))
-            sent = client.submit(bytes, parcel, pure=False)
+            sent = client.submit(bytes, self._parcel(), pure=False)
             try:
-                runs = [client.submit(_from_afar, number, sent, pure=False) for number in numbers]
+                runs = client.map(_from_afar, numbers, parcel=sent, pure=False)
                 for run in as_completed(runs, loop=client.loop):
                     yield run.result()
             except InputError:
@@ -148,6 +153,13 @@ class Sweep:
                 raise InputError(
                     f"The cluster at '{address}' failed. {type(error).__name__}: {error}"
                 ) from None
+
+    def _parcel(self) -> bytes:
+        """All that another process needs."""
+        import cloudpickle
+
+        _ = self.scene.data.dataset  # once read, it travels with the scene
+        return pickle.dumps((sources_here(), cloudpickle.dumps(self)))
 
 
 def _numbered(number: int, sweep: Sweep) -> tuple[int, list[Outcome]]:

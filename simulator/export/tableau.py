@@ -25,7 +25,7 @@ LOWEST_WITH_CARDS = 400
 FOOTER_HEIGHT = 34
 
 
-def height_round(board: int, curves: bool, explaining: bool) -> int:
+def picture_height(board: int, curves: bool, explaining: bool) -> int:
     """That of a picture in which the panes are `board` high."""
     cards = EXPLAIN_HEIGHT if explaining else CURVES_HEIGHT * curves
     return max(board + cards, LOWEST_WITH_CARDS) if cards else board
@@ -103,8 +103,8 @@ class Tableau:
         ratio = SHARPNESS if shapes else self._shot.ratio
 
         def noted(view: Pictured) -> Part:
-            box = self._box(view).toRect()
-            return Part.noted((box.x(), box.y()), (box.width(), box.height()), ratio, view.fill)
+            corner, size = view.mapTo(self._sheet, QPoint()), (view.width(), view.height())
+            return Part.noted((corner.x(), corner.y()), size, ratio, view.draw_present)
 
         ground = Part.noted((0, 0), (self.width, self.height), ratio, self._draw_ground)
         return Sketch(ground, list(map(noted, self._views)))

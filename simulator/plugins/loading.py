@@ -138,7 +138,7 @@ def _print(*values: object, **options: Any) -> None:
     print(*values, **options)
 
 
-def _input(prompt: object = "") -> str:
+def _input(*_: object) -> str:
     raise InputError("A run cannot wait for input(). Declare a parameter(…) instead.")
 
 

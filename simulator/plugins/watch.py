@@ -26,6 +26,10 @@ _calls: set["_Call"] = set()
 _impatient: set[object] = set()
 
 
+class GivenUp(PluginError):
+    """Someone has stopped waiting for a call."""
+
+
 def watched(work: Callable[[], Outcome], suspect: Suspect) -> Outcome:
     """`work()`. If it fails or is given up, a `PluginError` says where it was."""
     if current_thread() is main_thread():
@@ -94,7 +98,7 @@ class _Call(Thread):
             if self.unwanted or (_impatient and now - began > GRACE_SECONDS):
                 where = self.stalled_at or self._where()
                 self._stop()
-                raise PluginError(f"{where}: It was stopped, since it did not return.")
+                raise GivenUp(f"{where}: It was stopped, since it did not return.")
         return self._outcome.result()
 
     def _where(self) -> str:

@@ -72,14 +72,8 @@ class Board(QWidget):
             space.frame = frame if space.index < len(frame.figures) else None
             space.update()
         self._show_sheets(frame)
-        if self._arranged != (
-            parts := (
-                list(self.sheets),
-                frame.moment.scene.view.panes,
-                len(frame.figures),
-                frame.stage,
-            )
-        ):
+        parts = list(self.sheets), frame.moment.scene.view.panes, len(frame.figures), frame.stage
+        if parts != self._arranged:
             self._arranged = parts
             self._arrange()
         tops = {view.index: view for view in reversed(self._columned())}

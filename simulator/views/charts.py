@@ -14,7 +14,7 @@ from simulator.views.theme import Theme, solid
 from simulator.views.ticks import round_values, short
 
 TITLE = 22
-KEY = 18  # the height of a legend or a colour bar
+KEY, KEY_WIDTH = 18, 130  # the height of a legend or a colour bar, and the width that it wants
 AXIS_LEFT, AXIS_BELOW = 38, 17
 
 
@@ -61,14 +61,8 @@ class PlacedChart:
             draw_marks(canvas, chart.marks, self.project, theme, bounds)
         # Words may use the whole cell where a square plot is narrower than they are.
         needed = text_width(chart.title, bold=True) + text_width(chart.note) + 10 * bool(chart.note)
-        spare = (
-            max(
-                min(max(needed, 130 * bool(chart.colour_bar or chart.legend)), self.cell.width())
-                - whole.width(),
-                0,
-            )
-            / 2
-        )
+        needed = max(needed, KEY_WIDTH * bool(chart.colour_bar or chart.legend))
+        spare = max(min(needed, self.cell.width()) - whole.width(), 0) / 2
         left, right, y = whole.left() - spare, whole.right() + spare, whole.top() + TITLE / 2 - 1
         used = canvas.text(
             left, y, elided(chart.title, right - left + 1, bold=True), theme.text, bold=True

@@ -114,9 +114,8 @@ class Curves(QWidget):
         offered = [name for name in MEASURES if any(name in now for now in frame.measures)]
         named = [name for name in frame.moment.scene.view.curves if name in offered]
         telling = [name for name in offered if name != "units" or _grows(frame)]
-        names = (list(dict.fromkeys(named)) or telling[:USUAL_CARDS])[
-            : self.width() // CARD_WIDTH or self.width() > NARROWEST
-        ]
+        room = self.width() // CARD_WIDTH or int(self.width() > NARROWEST)
+        names = (list(dict.fromkeys(named)) or telling[:USUAL_CARDS])[:room]
         for place, card in enumerate(self.cards):
             card.setVisible(place < len(names))
             if place < len(names):

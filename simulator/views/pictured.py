@@ -52,9 +52,9 @@ class Pictured(QWidget):
             self.paint(painter)
 
     def paint(self, painter: QPainter) -> None:
-        self._easel.paint(painter, self.width(), self.height(), self.fill)
+        self._easel.paint(painter, self.width(), self.height(), self.draw_present)
 
-    def fill(self, canvas: Canvas) -> None:
+    def draw_present(self, canvas: Canvas) -> None:
         if self.frame is None:
             canvas.clear(self.theme.canvas)
         else:

@@ -89,14 +89,13 @@ class SheetView(Pictured):
         )
         if self.caption:
             draw_caption(canvas, self.caption, self.index, self.chosen, theme)
-        under = self._under(self._pointer) if self._pointer and not self._stroke else None
-        if (
-            under
-            and self._pointer
-            and under.chart.hover
-            and (facts := under.chart.hover(under.unproject(self._pointer)))
-        ):
-            draw_card(canvas, self._pointer, facts, theme)
+        if self._pointer is not None and self._stroke is None:
+            self._draw_facts(canvas, self._pointer)
+
+    def _draw_facts(self, canvas: Canvas, pointer: QPointF) -> None:
+        under = self._under(pointer)
+        if under and under.chart.hover and (facts := under.chart.hover(under.unproject(pointer))):
+            draw_card(canvas, pointer, facts, self.theme)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pressed.emit()

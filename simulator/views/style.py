@@ -5,7 +5,7 @@ from functools import cache
 from html import escape
 from string import Template
 
-from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
@@ -39,14 +39,13 @@ def plain_tip(text: str) -> str:
 
 @cache
 def icon(name: str, colour: str = "#000") -> QIcon:
-    drawing = (
-        (ASSETS / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
-    )
+    drawing = (ASSETS / "icons" / f"{name}.svg").read_bytes()
+    renderer = QSvgRenderer(QByteArray(drawing.replace(b"currentColor", colour.encode())))
     result = QIcon()
     for side in (13, 20, 24, 26, 30, 40, 48, 96):
-        pixmap = QPixmap(QSize(side, side))
-        pixmap.fill(QColor(0, 0, 0, 0))
+        pixmap = QPixmap(side, side)
+        pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
-            QSvgRenderer(QByteArray(drawing)).render(painter)
+            renderer.render(painter)
         result.addPixmap(pixmap)
     return result

@@ -1,11 +1,11 @@
 """The cells of a sweep in the window: small runs, and frames of them. No Qt is needed."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from math import isclose
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from algorithms.core.errors import InputError
 from simulator.engine.moment import Moment
@@ -13,6 +13,7 @@ from simulator.engine.run import Run
 from simulator.engine.scene import Scene
 from simulator.engine.strides import strides
 from simulator.engine.validation import fitting_edits
+from simulator.plugins.watch import GivenUp
 from simulator.readouts.measures import measure
 from simulator.readouts.readout import Look
 from simulator.readouts.sheet import Sheet
@@ -25,6 +26,7 @@ ROWS_DRAWN = 1_500  # in a picture this small, more would show nothing more
 CLUTTER = (Layer.SIGNAL, Layer.TRAILS)
 
 Measures = Mapping[str, float]
+Outcome = TypeVar("Outcome")
 
 
 class Axis(NamedTuple):
@@ -80,8 +82,9 @@ class Trial:
             scene, network = replace(scene, networks=(scene.networks[network],)), 0
         return cls(Run(scene, history=False), network)
 
-    def reach(self, share: float) -> None:
+    def reach(self, share: float) -> "Trial":
         self.run.advance(max(round(share * self.run.end) - self.run.time, 0))
+        return self
 
     def finish(self) -> Iterator[None]:
         """Go to the end, with many a chance to give up on the way."""
@@ -152,9 +155,11 @@ def most_telling(cells: Sequence[Cell], names: Iterable[str]) -> str | None:
     return next(filter(differs, names), None)
 
 
-def attempt(scene: Scene, network: int, values: Mapping[str, Any]) -> Trial | Cell:
-    """A trial, or else the cell that says why there is none."""
+def attempt(work: Callable[[], Outcome], values: Mapping[str, Any]) -> Outcome | Cell:
+    """`work()`, or else the cell that says why these values cannot be run."""
     try:
-        return Trial.start(scene, network, values)
+        return work()
+    except GivenUp:  # which is meant for the whole grid
+        raise
     except InputError as error:
         return Cell(values, failure=str(error))

@@ -26,14 +26,14 @@ from simulator.views.theme import Colours, font
 MOST_DOTS = 20_000  # more become one image, which viewers open in good time
 MOST_CELLS = 10_000  # likewise for the cells of a picture
 SHARPNESS = 4  # pixels to a unit of length, in such an image
+MOST_PIXELS = 25_000_000  # of a crowd's image, which a huge page makes less sharp
 OVERLAP = 0.6  # of neighbouring fills, between which a viewer would let the ground show
 
 
 class VectorCanvas(Canvas):
-    """Its own pixels serve only to draw crowds."""
-
     def __init__(self, painter: QPainter, width: int, height: int) -> None:
-        super().__init__(width, height, SHARPNESS)
+        super().__init__(1, 1, SHARPNESS)  # it has no use for pixels of its own
+        self.width, self.height = width, height
         self._painter = painter
         self._whole = QRectF(0, 0, width, height)
 
@@ -161,11 +161,12 @@ class VectorCanvas(Canvas):
         self, places: Floats, radius: Floats | float, colours: Colours, rim: float, rim_colour: str
     ) -> None:
         """Drawn on black and on white, dots show by the difference how much they let through."""
-        drawn = []
+        sharpness = min(SHARPNESS, (MOST_PIXELS / (self.width * self.height)) ** 0.5)
+        canvas, drawn = Canvas(self.width, self.height, sharpness), []
         for ground in ("black", "white"):
-            super().clear(ground)
-            super().dots(places, radius, colours, rim, rim_colour)
-            drawn.append(self.pixels.copy())
+            canvas.clear(ground)
+            canvas.dots(places, radius, colours, rim, rim_colour)
+            drawn.append(canvas.pixels.copy())
         dark, light = drawn
         layer = dark & 0xFFFFFF | (255 - ((light & 255) - (dark & 255))) << 24
         rows, columns = layer.shape

@@ -1,6 +1,7 @@
 """Pictures, strips and films from the window show what is on screen."""
 
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,9 @@ from PySide6.QtGui import QGuiApplication
 from scipy import ndimage
 
 import simulator
+from simulator.app import pictures
 from simulator.app.export_dialog import FILM, PICTURE, STRIP, ExportDialog
+from simulator.engine.edits import Cue
 from simulator.export.order import Order
 from simulator.export.tableau import FOOTER_HEIGHT
 from tests.simulator.app.test_window import answer
@@ -103,6 +106,20 @@ def test_closing_in_mid_export_leaves_the_old_file_and_no_thread(user, folder):
     user.window.close()
     assert [file.read_text() for file in folder.iterdir()] == ["earlier"]
     assert not [each for each in threading.enumerate() if each.name.startswith("export")]
+
+
+def test_a_film_begins_before_the_cues_and_sways_unless_steered(open_window, folder, monkeypatch):
+    replays = []
+    monkeypatch.setattr(pictures, "_replay", lambda *given: replays.append(given))
+    scene = simulator.load_scene("graphs/linked-rings").changed({"view.start": 20})
+    user = open_window(replace(scene, cues=(Cue(at=10, view={"layers": ["units"]}),)))
+    export(user, FILM, folder / "a.gif")
+    user.drag(user.space, QPoint(20, 20), QPoint(90, 60))
+    export(user, FILM, folder / "b.gif")
+    user.wait(lambda: len(replays) == 2)
+    (free, filmed, _), (steered, _, _) = replays
+    assert filmed.view.layers == scene.view.layers != user.moment.scene.view.layers
+    assert free.shot.camera is None and steered.shot.camera is user.stage.board.camera
 
 
 def test_a_mistake_is_told_before_a_name_is_asked_for(user):

@@ -2,12 +2,14 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from simulator import Run, load_plugin, load_scene
+from simulator.app.sweeper import Job, grids
 from simulator.data.supply import Supply
 from simulator.engine.recovery import kept_scenes
 from simulator.engine.starting import scene_for
+from simulator.engine.sweep import Sweep
 from simulator.plugins import watch
 from tests.simulator.plugins import examples
 from tests.simulator.plugins.examples import CONSCIENCE, line_of
@@ -89,9 +91,29 @@ def test_saving_a_mended_file_gets_out_of_a_step_and_out_of_loading(caught, writ
 
 
 def test_closing_gets_out_of_a_step_and_keeps_the_work(caught):
-    caught(LOOP, "finish").window.close()
+    user = caught(LOOP, "finish")
+    user.window.close()
+    user.answer("Don't save")
     (kept,) = kept_scenes()
-    assert load_scene(kept).edits[0].set == {"fair": False}
+    assert load_scene(kept).edits[0].set == {"fair": False} and not user.window.isVisible()
+
+
+def test_saving_on_the_way_out_does_not_wait_for_the_step(caught, qtbot, tmp_path):
+    user = caught(LOOP, "finish")
+    user.window.close()
+    user.answer("Save…")
+    with qtbot.waitSignal(user.window.closed):
+        user.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "mine"))
+        user.dialog.accept()
+    assert load_scene(tmp_path / "mine.toml").edits[0].set == {"fair": False}
+
+
+def test_a_mistake_with_some_values_spoils_only_their_cells(write):
+    load_plugin(write(f"{CONSCIENCE}        1 / self.rate"))
+    scene = scene_for(Supply.of("ring"), "my-conscience").changed({"steps": 9})
+    *_, grid = grids(Job(Sweep(scene, {"rate": [0.0, 0.1]}, seeds=2), 0))
+    spoilt, sound = grid.cells
+    assert "at step 1: ZeroDivisionError" in spoilt.failure and len(sound.ends) == 2
 
 
 def test_a_sweep_is_cancelled_and_follows_the_mended_file(caught, write):

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from algorithms.registry import algorithms, find_algorithm
-from simulator import load_scene
+from simulator import InputError, load_scene
 from simulator.app.sweep_axis import Option, _sweepable, listed, suggested
 from simulator.app.sweeper import Job, grids
 from simulator.data.supply import Supply
@@ -129,6 +129,12 @@ def test_a_grid_of_panes_has_their_measures_too(open_window):
     assert (
         area.measure.currentText() == "PSNR" and float(area.grid.caption(area.shown.cells[0])) > 5
     )
+
+
+def test_too_large_a_grid_is_refused_before_any_network_is_made():
+    huge = scene_of(MAP).changed({"shape": [500, 500]})
+    with pytest.raises(InputError, match="at most 100 networks"):
+        next(grids(Job(Sweep(huge, {"seed": range(101)}), 0)))
 
 
 def test_a_long_grid_shows_its_progress_and_can_be_given_up():

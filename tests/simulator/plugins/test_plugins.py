@@ -169,7 +169,8 @@ def test_a_run_as_python_loads_its_plugin(write):
     assert re.findall(r"load_plugin\((.*)\)", script) == [repr(str(path))]
 
 
-def test_a_sweep_resumes_only_with_the_same_code(write, capsys):
+def test_a_sweep_resumes_only_with_the_same_code(write, capsys, monkeypatch):
+    monkeypatch.setenv("SELFORG_THREADS", "1")
     line = "sweep --plugin conscience.py --steps 200 --vary rate=0.1,0.5 --seeds 1 --out s.csv"
     write(CONSCIENCE)
     for _ in range(2):
