@@ -5,7 +5,8 @@ import os
 import resource
 import sys
 import time
-from itertools import pairwise
+from itertools import cycle, islice, pairwise
+from pathlib import Path
 from time import perf_counter
 
 from simulator.cli import collect_seldom
@@ -216,11 +217,27 @@ def launch():
     return {"picture": picture, "motion": motion, "stall": stall}
 
 
-def memory(minutes):
-    def megabytes():
-        with open("/proc/self/statm") as pages:  # noqa: PTH123
-            return int(pages.read().split()[1]) * resource.getpagesize() / 2**20
+def megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
 
+
+def scene_changes():
+    """Each of the gallery's scenes plays for a moment, round after round."""
+    from simulator.engine.scene_file import bundled_scenes
+
+    watched, sizes = Watched(picture_scene("small")), []
+    for count, name in enumerate(islice(cycle(bundled_scenes()), 600), 1):
+        watched.window.gallery.chosen.emit(name)
+        watched.answered()
+        watched.run(0.3)
+        watched.painted.clear()
+        watched.stall()
+        sizes += [megabytes()] * (count % 100 == 0)
+    watched.window.shut()
+    return sizes
+
+
+def memory(minutes):
     watched, sizes = Watched(picture_scene("medium").changed({"steps": 10**12})), []
     for _ in range(6):
         watched.run(float(minutes) * 10)

@@ -94,6 +94,14 @@ def tables():
 
 def memory_table(minutes):
     sizes = inside("memory", str(minutes))
-    heads = " | ".join(f"{minutes * (n + 1) / len(sizes):g} min" for n in range(len(sizes)))
+    return _sizes([f"{minutes * (n + 1) / len(sizes):g} min" for n in range(len(sizes))], sizes)
+
+
+def scenes_table():
+    sizes = inside("scene_changes")
+    return _sizes([f"{100 * (n + 1)} scenes" for n in range(len(sizes))], sizes)
+
+
+def _sizes(heads, sizes):
     cells = " | ".join(f"{size:.0f} MB" for size in sizes)
-    return f"| {heads} |\n|{'--:|' * len(sizes)}\n| {cells} |"
+    return f"| {' | '.join(heads)} |\n|{'--:|' * len(sizes)}\n| {cells} |"
