@@ -56,6 +56,8 @@ class ColumnsModel(QAbstractTableModel):
     def _cell(self, column: Outline, row: int) -> tuple[str, str, str, str]:
         """The text, the tooltip, and the colours of the text and behind it."""
         theme, used = self.theme, column.role is not Role.UNUSED
+        if row == 0 and column.role is Role.UNREAD:
+            return column.role, "Settle the question above first", theme.muted, theme.panel
         if row == 0:
             ink = theme.accent if column.role in LEARNED else theme.text if used else theme.muted
             ground = theme.accent_soft if column.role in LEARNED else theme.panel
@@ -109,6 +111,8 @@ class ColumnsView(QTableView):
     def _ask_role(self, place: int) -> None:
         columns = self.table.columns
         column = columns[place]
+        if column.role is Role.UNREAD:
+            return
         is_last = not any(other.role in LEARNED for other in columns if other is not column)
         self.menu.clear()
         for role in (Role.FEATURE, Role.LABEL, Role.UNUSED):

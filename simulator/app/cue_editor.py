@@ -27,7 +27,8 @@ from simulator.engine.controls import controls_of
 from simulator.engine.edits import RUN_KEYS, Cue, Edit, Until
 from simulator.engine.moment import Moment
 from simulator.engine.scene import Scene
-from simulator.engine.validation import check_edits, within
+from simulator.engine.validation import check_edits
+from simulator.mistakes import within
 from simulator.readouts.figure import offered_layers
 from simulator.readouts.readout import readouts
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from simulator.app.chooser import Chooser
 from simulator.app.files import SCENES
+from simulator.app.mishaps import describe
 from simulator.app.pictures import STILLS
 from simulator.engine.playback import Playback
 from simulator.engine.scene_file import save_scene
@@ -60,10 +61,23 @@ class Exports:
         self._chooser.ask_new("Save as sound", SOUNDS, save)
 
     def copy_python(self) -> None:
-        if self._window.shown is not None:
-            status = self._window.shown.status
-            QGuiApplication.clipboard().setText(as_python(status.moment, status.focus))
-            self._window.notice.say(f"Copied the lines that lead to step {status.moment.time:,}.")
+        """Packing stored rows takes a while, so the loader's thread writes the lines."""
+        window, loader = self._window, self._window.files.loader
+        if window.shown is None:
+            return
+        if loader.gauge is not None:
+            window.notice.say("Nothing was copied, since a file is still being read.")
+            return
+        moment, focus = window.shown.status.moment, window.shown.status.focus
+
+        def copy(lines: str) -> None:
+            QGuiApplication.clipboard().setText(lines)
+            window.notice.say(f"Copied the lines that lead to step {moment.time:,}.")
+
+        def failed(error: Exception) -> None:
+            window.notice.say(describe(error), alarming=True)
+
+        loader.load("Writing the lines", partial(as_python, moment, focus), copy, failed)
 
     def _export(self, save_picture: Callable[[Path], None], path: Path, kind: str) -> None:
         if path.suffix.lower() in PICTURES:

@@ -17,8 +17,13 @@ from simulator.engine.starting import FIRST_SCENE, check_runnable
 from simulator.views.application import NO_DISPLAY, SCREEN_SETTINGS, application
 
 
-def show(scene: Scene | None = None, lecture: str | Path | None = None) -> None:
-    """Open the window on `scene`, or present `lecture`, and return when it is closed."""
+def show(
+    scene: Scene | None = None, lecture: str | Path | None = None, *, opening: Path | None = None
+) -> None:
+    """Open the window on `scene`, or present `lecture`, and return when it is closed.
+
+    `opening` is a file that the window then opens, as if it had been dropped there.
+    """
     if scene is not None:
         check_runnable(scene)
     if sys.platform == "linux" and not any(map(os.environ.get, SCREEN_SETTINGS)):
@@ -29,7 +34,10 @@ def show(scene: Scene | None = None, lecture: str | Path | None = None) -> None:
         window.files.open_scene(lecture)
         window.teaching.present(True)
     window.show()
-    window.unsaved.offer_back()
+    if opening is None:
+        window.unsaved.offer_back()
+    else:
+        window.files.open(opening)
     window.closed.connect(app.exit)
     interruptible = current_thread() is main_thread()
     interrupt = partial(QTimer.singleShot, 0, partial(window.shut, offer_back=True))

@@ -19,7 +19,7 @@ from simulator.app.mishaps import describe
 from simulator.app.waiting import Waiting
 from simulator.app.widgets import column, label, row
 from simulator.data.dataset import Dataset
-from simulator.data.outline import Outline, Role
+from simulator.data.outline import Outline, Role, TableError
 from simulator.data.readers.options import Options
 from simulator.data.supply import Supply
 from simulator.views.theme import Theme
@@ -141,6 +141,8 @@ class Preview(QDialog):
         self._shown = self._supply
         self.problem.setText(_in_captions(describe(error)))
         self.problem.show()
+        if isinstance(error, TableError):
+            self.columns.show_columns(error.columns)
         self.census.clear()
         self.notes.clear()
         self.use.setEnabled(False)

@@ -72,6 +72,7 @@ def window(scene: str | None = None, /, *more: str, options: Options = NO_OPTION
     """
     if scene and re.fullmatch(r"\w+", scene) and not Path(scene).exists():
         raise unknown("command", scene, (name for name in app if not name.startswith("-")))
+    from simulator.data.fingerprint import StrayFileError
     from simulator.engine.lecture import is_lecture
 
     if scene and is_lecture(scene):
@@ -80,7 +81,14 @@ def window(scene: str | None = None, /, *more: str, options: Options = NO_OPTION
         options.load_plugins()
         _present(scene)
         return
-    chosen = _read(options, scene, *more)
+    try:
+        chosen = _read(options, scene, *more)
+    except StrayFileError as stray:
+        # The window would open the scene as it was saved, and lose any other option.
+        if not scene or replace(options, plugin=()) != NO_OPTIONS:
+            raise
+        _offer_to_locate(Path(scene), stray)
+        return
     if chosen.plugin_files:  # a window needs a first network, so a mistake in `start` is told here
         _start(chosen, history=False)
     if options.until is not None:
@@ -88,6 +96,15 @@ def window(scene: str | None = None, /, *more: str, options: Options = NO_OPTION
     from simulator.app.launch import show
 
     show(chosen)
+
+
+def _offer_to_locate(scene: Path, stray: InputError) -> None:
+    from simulator.app.launch import show
+
+    try:
+        show(opening=scene)
+    except InputError as error:  # there can be no window
+        raise InputError(f"{stray}\n{error}") from None
 
 
 def _present(name: str) -> None:

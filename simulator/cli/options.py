@@ -39,7 +39,6 @@ class Options:
     def scene(self, source: str | None, *more: str) -> "Scene":
         """The scene, the data file or the several sources named, with these options applied."""
         from simulator.data.supply import Supply
-        from simulator.engine.scene_file import load_scene
         from simulator.engine.starting import scene_for
 
         rules, sources = self.load_plugins()
@@ -61,7 +60,7 @@ class Options:
             )
             others = {key: settings[key] for key in settings if not key.startswith("data.")}
             return scene_for(data, algorithm).changed(others)
-        scene = load_scene(source)
+        scene = _located(source, settings)
         if self.data:
             scene = replace(scene, data=Supply.of(self.data))
         if self.algorithm and any(net.algorithm != self.algorithm for net in scene.networks):
@@ -98,6 +97,27 @@ class Options:
         self.load_plugins()
         values = {key.removeprefix("data."): value for key, value in map(_setting, self.set)}
         return Supply.of({"file": [data, *more]} if more else data).changed(values)
+
+
+def _located(source: str, settings: dict[str, Any]) -> "Scene":
+    """The scene. If its data file is stray, this takes the settings that say where that is now."""
+    from simulator.data.fingerprint import StrayFileError, fingerprint
+    from simulator.data.supply import absolute
+    from simulator.engine.scene_file import load_scene, read_scene
+
+    keys = [key for key in ("data.file", "data.fingerprint") if key in settings]
+    try:
+        scene = load_scene(source)
+        if keys:
+            fingerprint(scene.data.files, scene.data.fingerprint)
+    except StrayFileError:
+        if not keys:
+            raise
+        data = {key.removeprefix("data."): settings.pop(key) for key in keys}
+        if "file" in data:
+            data["file"] = absolute(data["file"], Path())
+        return read_scene(Path(source), **data)
+    return scene
 
 
 def usual_data(algorithm: str | None) -> str:

@@ -31,6 +31,7 @@ class Dataset:
     label_name: str | None = None
     absent_labels: tuple[str, ...] = ()  # no row has them now, but their colours stay reserved
     names: NDArray[np.str_] | None = None  # one per row, where each has its own
+    row_numbers: Ints | None = None  # from 0, if some rows were left out; −1 for an added one
     row_shape: tuple[int, ...] | None = None  # a row as a picture: (height, width[, 3])
     picture_shape: tuple[int, int] | None = None  # (height, width), if the rows tile a picture
     clean: Floats | None = None  # the rows before noise was added to them

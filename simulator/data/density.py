@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.errors import InputError
-from simulator.data.generators.distribution import Distribution, Sample, uniform
+from simulator.data.distribution import Distribution, Sample, uniform
 from simulator.data.packed import pack, unpack
 from simulator.data.source import setting
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pydantic import ConfigDict
+
 from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset
 from simulator.data.mixed_files import MixedFiles
@@ -68,10 +70,16 @@ class PictureFile(Picture, File):
 class RecordingFile(File):
     """A sound, or the signals of an EDF file."""
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     title = "Recording"
 
+    channels: tuple[str, ...] = setting(
+        (), "The channels to learn from, by name or by number from 1. If empty, all.", restart=True
+    )
+
     def dataset(self) -> Dataset:
-        return read_recording(Path(self.file))
+        return read_recording(Path(self.file), self.channels)
 
 
 def file_kind(file: object) -> type[Source]:

@@ -23,10 +23,11 @@ class StrayFileError(InputError):
         self.path, self.gone = files[place], not files[place].exists()
         if self.gone:
             self.cause = f"The data file {self.path} is gone."
-            remedy = "Put it back, or correct 'file' in the scene."
+            new = "[PATH, …]" if files[1:] else "PATH"
+            remedy = f"Put it back, or name its new place: --set data.file={new}"
         else:
             self.cause = f"The data file {self.path} has changed since the scene was saved."
-            remedy = f"To use it as it is, set data.fingerprint to {ANY}."
+            remedy = f"To use it as it is: --set data.fingerprint={ANY}"
         super().__init__(f"{self.cause} {remedy}")
 
     def mended(self, file: Path, as_it_is: bool) -> dict[str, Any]:

@@ -9,8 +9,8 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset, check_size
-from simulator.data.generators.distribution import layout_setting, noise_setting
-from simulator.data.generators.mixing import Matrix, check_mixing, mix, mixing_setting
+from simulator.data.distribution import layout_setting, noise_setting
+from simulator.data.mixing import Matrix, check_mixing, mix, mixing_setting
 from simulator.data.pictures import LUMA
 from simulator.data.readers import read_recording, reading
 from simulator.data.readers.picture import PICTURES, read_pixels

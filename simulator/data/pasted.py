@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset, check_rows
 from simulator.data.packed import pack, unpack
 from simulator.data.readers.options import Options
 from simulator.data.readers.table import read_table
 from simulator.data.readers.text import Text
 from simulator.data.source import Source, setting
+from simulator.mistakes import within
 
 
 class Pasted(Options, Source):
@@ -30,9 +30,7 @@ class Pasted(Options, Source):
         return name not in ("sheet", "tour")
 
     def dataset(self) -> Dataset:
-        try:
+        with within(self.title):
             dataset = read_table(Text.of(unpack(self.cells).tobytes()), self)
             check_rows(dataset.rows)
-        except InputError as error:
-            raise InputError(f"{self.title}: {error}") from None
         return replace(dataset, title=self.title)

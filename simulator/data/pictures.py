@@ -13,7 +13,7 @@ from algorithms.core.parameters import Choice
 from simulator.data.blocks import in_blocks
 from simulator.data.dataset import Dataset, check_size, read_only
 from simulator.data.density import Density
-from simulator.data.generators.distribution import noise_setting, points_setting
+from simulator.data.distribution import noise_setting, points_setting
 from simulator.data.packed import pack, unpack
 from simulator.data.readers.picture import Pixels
 from simulator.data.source import Source, setting

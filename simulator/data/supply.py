@@ -15,14 +15,13 @@ from simulator.data.density import Density
 from simulator.data.file import File, file_kind
 from simulator.data.fingerprint import ANY, fingerprint, fingerprinting
 from simulator.data.flow import Flow
-from simulator.data.generators import generators
+from simulator.data.generators import PLUGIN_HINT, finders, generators
 from simulator.data.mixed_files import MixedFiles
 from simulator.data.pasted import Pasted
 from simulator.data.pictures import StoredPicture
 from simulator.data.source import Source
 from simulator.data.stored import Stored
 from simulator.data.touches import Touch
-from simulator.plugins.loading import HINT, discover
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class Supply:
         values = dict(table)
         kind = file_kind(values["file"]) if "file" in values else _find_kind(values.pop("kind"))
         if "file" in values:
-            values["file"] = _absolute(values["file"], folder)
+            values["file"] = absolute(values["file"], folder)
         expected = str(values.pop("fingerprint", "")) if "file" in values else ""
         of_source, of_flow = _split(values, kind)
         touches = _read_touches(values.get("touches", ()))
@@ -150,10 +149,10 @@ class Supply:
         return self.flow if name in Flow.declarations() else self.source
 
 
-def _absolute(file: Any, folder: Path) -> Any:
+def absolute(file: Any, folder: Path) -> Any:
     """What is neither a path nor a list of them is passed on, for the source to refuse."""
     if isinstance(file, list | tuple):
-        return [_absolute(each, folder) for each in file]
+        return [absolute(each, folder) for each in file]
     if isinstance(file, str | os.PathLike):
         return os.path.abspath(folder / os.path.expanduser(file))  # noqa: PTH100, PTH111
     return file
@@ -168,10 +167,11 @@ def _relative(file: str | list[str], folder: Path) -> Any:
 def _find_kind(name: Any) -> type[Source]:
     stored = {kind.name: kind for kind in (Stored, StoredPicture, Pasted, Density)}
     if isinstance(name, str) and name not in generators() and name not in stored:
-        discover()
+        for find in finders:
+            find()
     kinds: dict[str, type[Source]] = generators() | stored
     if not isinstance(name, str) or name not in kinds:
-        raise InputError(f"{unknown('kind of data', name, generators())} {HINT}")
+        raise InputError(f"{unknown('kind of data', name, generators())} {PLUGIN_HINT}")
     return kinds[name]
 
 

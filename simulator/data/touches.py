@@ -116,6 +116,7 @@ def _with_rows(dataset: Dataset, new: Floats, target: tuple[float, ...]) -> Data
         sources = np.vstack([dataset.sources, new @ np.linalg.pinv(dataset.mixing).T])
     names = None if dataset.names is None else np.append(dataset.names, [""] * len(new))
     rows = np.vstack([dataset.rows, new])
+    numbers = np.append(_row_numbers(dataset), np.full(len(new), -1))
     targets = dataset.targets
     if len(target) not in (0, columns := 0 if targets is None else targets.shape[1]):
         raise InputError(f"A touch's 'target' must have {columns} numbers, not {len(target)}.")
@@ -123,7 +124,8 @@ def _with_rows(dataset: Dataset, new: Floats, target: tuple[float, ...]) -> Data
         nearest = [np.square(dataset.rows - row).sum(axis=1).argmin() for row in new]
         added = np.tile(target, (len(new), 1)) if target else targets[nearest]
         targets = np.vstack([targets, added])
-    return _touched(dataset, rows, labels=labels, names=names, sources=sources, targets=targets)
+    known = {"labels": labels, "names": names, "sources": sources, "targets": targets}
+    return _touched(dataset, rows, row_numbers=numbers, **known)
 
 
 def _with_shift(dataset: Dataset, chosen: NDArray[np.bool_], by: Floats) -> Dataset:
@@ -141,7 +143,11 @@ def _with_only(dataset: Dataset, kept: Ints) -> Dataset:
     }
     if (legs := dataset.leg_lengths) and not isinstance(legs, Legs):
         known["leg_lengths"] = lambda starts, ends: legs(kept[starts], kept[ends])
-    return _touched(dataset, dataset.rows[kept], **known)
+    return _touched(dataset, dataset.rows[kept], row_numbers=_row_numbers(dataset)[kept], **known)
+
+
+def _row_numbers(dataset: Dataset) -> Ints:
+    return np.arange(len(dataset.rows)) if dataset.row_numbers is None else dataset.row_numbers
 
 
 def _touched(dataset: Dataset, rows: Floats, **known: Any) -> Dataset:

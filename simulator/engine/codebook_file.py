@@ -1,6 +1,6 @@
 """A map in SOM_PAK's .cod format, as a start for a network."""
 
-from codecs import BOM_UTF8
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -8,25 +8,23 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
-from simulator.data.dataset import check_rows
+from algorithms.core.limits import MAX_UNITS
+from simulator.data.dataset import check_rows, check_size
 from simulator.data.readers import reading
+from simulator.data.readers.lines import Lines
+from simulator.data.readers.text import Text
 
 CODEBOOK = ".cod"
-_TILINGS = {b"hexa": "hexagonal", b"rect": "rectangular"}
+_TILINGS = {"hexa": "hexagonal", "rect": "rectangular"}
 
 
 def read_codebook(path: Path) -> tuple[Floats, dict[str, Any]]:
     """The weights, and what the file says of the map in the words of our parameters."""
-    with reading(path):
-        content = path.read_bytes().removeprefix(BOM_UTF8)
-        lines = [
-            (number, words)
-            for number, line in enumerate(content.splitlines(), 1)
-            if (words := line.split()) and not words[0].startswith(b"#")
-        ]
-        match [word.lower() for word in lines[0][1]] if lines else []:
+    with reading(path), path.open("rb") as file:
+        lines = iter(Lines(Text(file), comment="#"))
+        match next(lines, (0, ""))[1].lower().split():
             case [features, tiling, columns, rows, *pull] if tiling in _TILINGS and all(
-                size.isdigit() and len(size) < 10 for size in (features, columns, rows)
+                size.isdecimal() and len(size) < 10 for size in (features, columns, rows)
             ):
                 width, shape = int(features), [int(rows), int(columns)]
             case _:
@@ -34,17 +32,19 @@ def read_codebook(path: Path) -> tuple[Floats, dict[str, Any]]:
                     "A SOM_PAK map begins with a line such as '16 hexa 12 10 bubble': the number "
                     "of features, hexa or rect, and the numbers of columns and rows."
                 )
-        if (count := len(lines) - 1) != shape[0] * shape[1] or not count:
+        if (declared := shape[0] * shape[1]) > MAX_UNITS:
+            raise InputError(f"The map has {declared:,} units, and the limit is {MAX_UNITS:,}.")
+        check_size(max(declared, 1), width)
+        listed = list(islice(lines, declared))
+        if (count := len(listed) + sum(1 for _ in lines)) != declared or not count:
             raise InputError(f"It lists {count:,} units for a map of {shape[1]} by {shape[0]}.")
-        weights = np.array([_unit(number, words, width) for number, words in lines[1:]])
+        weights = np.array([_unit(number, line.split(), width) for number, line in listed])
         check_rows(weights)
     settings = {"shape": shape[shape[0] == 1 :], "lattice": _TILINGS[tiling], "units": count}
-    return weights, settings | {
-        "neighbourhood": "bubble" if pull[:1] == [b"bubble"] else "gaussian"
-    }
+    return weights, settings | {"neighbourhood": "bubble" if pull[:1] == ["bubble"] else "gaussian"}
 
 
-def _unit(line: int, words: list[bytes], width: int) -> list[float]:
+def _unit(line: int, words: list[str], width: int) -> list[float]:
     """Any words after the numbers are labels."""
     try:
         if len(words) >= width:

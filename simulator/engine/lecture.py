@@ -8,7 +8,7 @@ from algorithms.core.errors import InputError, unknown
 from algorithms.core.parameters import Parameters, parameter
 from simulator.bundled import LECTURES
 from simulator.engine.scene_file import bundled_scenes, check_format, read_toml
-from simulator.engine.validation import within
+from simulator.mistakes import within
 from simulator.saving import write_whole
 
 FORMAT = 1

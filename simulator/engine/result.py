@@ -77,6 +77,11 @@ class Result:
         return codebook.encode(self._evidence.rows) if isinstance(codebook, Codebook) else None
 
     @property
+    def row_numbers(self) -> Ints | None:
+        """If rows were left out or added: which of the given rows each is, from 0, or else −1."""
+        return self._evidence.dataset.row_numbers
+
+    @property
     def labels(self) -> NDArray[Any] | None:
         """Each unit's label, as the data spells it. `labels[winners]` classifies the rows."""
         return self._snapshot.labels if isinstance(self._snapshot, Codebook) else None

@@ -20,7 +20,8 @@ from simulator.engine.codebook_file import CODEBOOK
 from simulator.engine.controls import controls_of, fitting_controls
 from simulator.engine.edits import Cue, Edit
 from simulator.engine.scene import Heading, Network, Scene
-from simulator.engine.validation import check_cues, check_edits, within
+from simulator.engine.validation import check_cues, check_edits
+from simulator.mistakes import within
 from simulator.readouts.view import View
 from simulator.saving import spare, write_whole
 

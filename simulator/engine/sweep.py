@@ -19,7 +19,8 @@ from simulator.data.stream import Stream
 from simulator.engine.run import Run
 from simulator.engine.scene import Scene
 from simulator.engine.strides import play
-from simulator.engine.validation import check_edits, within
+from simulator.engine.validation import check_edits
+from simulator.mistakes import within
 from simulator.plugins.loading import adopt, sources_here
 from simulator.progress import listening
 

@@ -1,24 +1,14 @@
 """Finds what is wrong with a scene's edits before the run reaches them."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 
 from algorithms.core.errors import InputError
 from simulator.data.touches import Touch
 from simulator.engine.edits import NO_UNIT, Edit
 from simulator.engine.scene import Scene
+from simulator.mistakes import within
 from simulator.readouts.stage import check_axes
-
-
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """Say where a mistake is, in front of what it is."""
-    try:
-        yield
-    except InputError as error:
-        error.args = (f"{place}: {error}",)
-        raise
 
 
 def check_edits(scene: Scene) -> None:

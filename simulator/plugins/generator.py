@@ -10,10 +10,11 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from algorithms.core.parameters import Declaration
-from simulator.data.generators.distribution import Distribution, Sample
+from simulator.data.distribution import Distribution, Sample
 from simulator.data.source import Source
 from simulator.data.supply import Supply
 from simulator.plugins.blame import Suspect
+from simulator.plugins.loading import discover
 from simulator.plugins.watch import watched
 
 
@@ -50,4 +51,5 @@ class DataGenerator(Distribution):
 
 
 def _source(table: dict[str, Any]) -> Source:
+    discover()
     return Supply.of(table).source

@@ -22,10 +22,6 @@ from simulator.plugins.watch import watched
 
 VARIABLE = "SELFORG_PLUGINS"  # the files loaded so far, which is how child processes get them
 ENTRY_POINTS = "selforg.plugins"
-HINT = (
-    "If it comes from a plugin, that must be loaded first, with --plugin FILE or from the File "
-    "menu: a scene never runs code."
-)
 
 
 class Plugin(NamedTuple):
@@ -99,6 +95,9 @@ def discover() -> list[str]:
         return [problem for problem in _problems.values() if problem]
 
 
+generators.finders.append(discover)
+
+
 def find_rule(name: str) -> registry.Rule:
     """An algorithm of selforg's own or of a plugin."""
     if isinstance(name, str) and name not in registry.algorithms():
@@ -106,7 +105,7 @@ def find_rule(name: str) -> registry.Rule:
     try:
         return registry.find_algorithm(name)
     except InputError as error:
-        raise InputError(f"{error} {HINT}") from None
+        raise InputError(f"{error} {generators.PLUGIN_HINT}") from None
 
 
 def _read(file: str | os.PathLike[str]) -> tuple[Path, bytes]:

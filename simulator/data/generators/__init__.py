@@ -1,5 +1,7 @@
 """Data that is made up on the spot. The first line of a generator's docstring is shown to users."""
 
+from collections.abc import Callable
+
 from simulator.data.generators.cities import Cities
 from simulator.data.generators.colours import Colours
 from simulator.data.generators.countries import Countries
@@ -12,6 +14,10 @@ from simulator.data.generators.heights import Heights
 from simulator.data.generators.landscape import Landscape
 from simulator.data.generators.letters import Letters
 from simulator.data.generators.mixed_dimensions import MixedDimensions
+from simulator.data.generators.mixed_photographs import MixedPhotographs
+from simulator.data.generators.party import CocktailParty
+from simulator.data.generators.patches import Patches
+from simulator.data.generators.photograph import Photograph
 from simulator.data.generators.places import Floor, Hand
 from simulator.data.generators.real_cities import RealCities
 from simulator.data.generators.regions import Disc, Ring, Square, TwoDensities
@@ -56,18 +62,20 @@ _GENERATORS: tuple[type[Source], ...] = (
     Eeg,
     Sky,
     StarField,
+    Photograph,
+    Patches,
+    CocktailParty,
+    MixedPhotographs,
 )
 
+PLUGIN_HINT = (
+    "If it comes from a plugin, that must be loaded first, with --plugin FILE or from the File "
+    "menu: a scene never runs code."
+)
 added: dict[str, type[Source]] = {}  # by plugins
+finders: list[Callable[[], object]] = []  # which look for more to add when a name is unknown
 
 
 def generators() -> dict[str, type[Source]]:
     """Every generator by its name, in the order of the menu."""
-    # Readers build on this package, so they cannot be imported while it loads.
-    from simulator.data.generators.mixed_photographs import MixedPhotographs
-    from simulator.data.generators.party import CocktailParty
-    from simulator.data.generators.patches import Patches
-    from simulator.data.generators.photograph import Photograph
-
-    from_files: tuple[type[Source], ...] = (Photograph, Patches, CocktailParty, MixedPhotographs)
-    return {generator.name: generator for generator in (*_GENERATORS, *from_files)} | added
+    return {generator.name: generator for generator in _GENERATORS} | added

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.parameters import Choice
 from simulator.data.dataset import Dataset, axis_names, read_only
-from simulator.data.generators.distribution import (
+from simulator.data.distribution import (
     circle,
     dimensions_setting,
     layout_setting,

@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from simulator.data.dataset import Dataset, read_only
-from simulator.data.generators.distribution import layout_setting, points_setting, uniform
+from simulator.data.distribution import layout_setting, points_setting, uniform
 from simulator.data.source import Source, setting
 
 

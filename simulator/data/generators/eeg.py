@@ -4,9 +4,9 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from simulator.data.dataset import Dataset
+from simulator.data.distribution import TURN, layout_setting
 from simulator.data.electrodes import electrode_places
-from simulator.data.generators.distribution import TURN, layout_setting
-from simulator.data.generators.mixing import mix
+from simulator.data.mixing import mix
 from simulator.data.source import Source, setting
 
 RATE = 128

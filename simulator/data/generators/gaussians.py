@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from simulator.data.generators.distribution import (
+from simulator.data.distribution import (
     Distribution,
     Sample,
     dimensions_setting,

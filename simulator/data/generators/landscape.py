@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from simulator.data.dataset import Dataset, read_only
-from simulator.data.generators.distribution import layout_setting, noise_setting
+from simulator.data.distribution import layout_setting, noise_setting
 from simulator.data.source import Source
 
 HEIGHT, WIDTH = 160, 224

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.parameters import Choice
 from simulator.data.dataset import Dataset, numbered, read_only
-from simulator.data.generators.distribution import layout_setting
+from simulator.data.distribution import layout_setting
 from simulator.data.source import Source, setting
 
 HEIGHT, WIDTH = 7, 5

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from simulator.data.generators.distribution import (
+from simulator.data.distribution import (
     Distribution,
     Sample,
     annulus,

@@ -1,10 +1,10 @@
 """Photographs laid over one another."""
 
 from simulator.data.dataset import Dataset
-from simulator.data.generators.distribution import layout_setting, noise_setting
-from simulator.data.generators.mixing import Matrix, check_mixing, mix, mixing_setting
+from simulator.data.distribution import layout_setting, noise_setting
 from simulator.data.generators.photograph import Subject
 from simulator.data.mixed_files import matched_pictures
+from simulator.data.mixing import Matrix, check_mixing, mix, mixing_setting
 from simulator.data.source import Source, setting
 
 SIDE = 200

@@ -8,8 +8,8 @@ from algorithms.core.arrays import Floats
 from algorithms.core.parameters import Choice
 from simulator.bundled import ASSETS
 from simulator.data.dataset import Dataset
-from simulator.data.generators.distribution import TURN, layout_setting, noise_setting
-from simulator.data.generators.mixing import Matrix, check_mixing, mix, mixing_setting
+from simulator.data.distribution import TURN, layout_setting, noise_setting
+from simulator.data.mixing import Matrix, check_mixing, mix, mixing_setting
 from simulator.data.readers.sound import read_sound
 from simulator.data.source import Source, setting
 

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core.errors import InputError
 from simulator.data.blocks import in_blocks
 from simulator.data.dataset import Dataset, check_size
-from simulator.data.generators.distribution import layout_setting, points_setting
+from simulator.data.distribution import layout_setting, points_setting
 from simulator.data.generators.photograph import Subject
 from simulator.data.pictures import LUMA
 from simulator.data.readers.picture import read_pixels

@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.parameters import Choice
 from simulator.data.dataset import Dataset, read_only
-from simulator.data.generators.distribution import Distribution, Sample, uniform
+from simulator.data.distribution import Distribution, Sample, uniform
 from simulator.data.source import setting
 
 OUTSIDE = -1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator.data.generators.distribution import (
+from simulator.data.distribution import (
     Distribution,
     Sample,
     annulus,

@@ -6,8 +6,8 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from simulator.data.dataset import Dataset, read_only
-from simulator.data.generators.distribution import layout_setting
-from simulator.data.generators.mixing import mix
+from simulator.data.distribution import layout_setting
+from simulator.data.mixing import mix
 from simulator.data.source import Source, setting
 
 SIDE = 192

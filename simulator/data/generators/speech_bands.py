@@ -6,7 +6,7 @@ import numpy as np
 
 from simulator.data.blocks import in_blocks
 from simulator.data.dataset import Dataset
-from simulator.data.generators.distribution import layout_setting, noise_setting
+from simulator.data.distribution import layout_setting, noise_setting
 from simulator.data.source import Source, setting
 
 FRAMES, FRAMES_A_SOUND = 240, 15

@@ -4,8 +4,8 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from simulator.data.dataset import Dataset, numbered
-from simulator.data.generators.distribution import TURN, layout_setting
-from simulator.data.generators.mixing import mix
+from simulator.data.distribution import TURN, layout_setting
+from simulator.data.mixing import mix
 from simulator.data.source import Source, setting
 
 FRAMES, SIDE = 35, 100

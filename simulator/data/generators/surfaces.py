@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.core.arrays import Floats
-from simulator.data.generators.distribution import (
+from simulator.data.distribution import (
     TURN,
     Distribution,
     Sample,

@@ -1,7 +1,7 @@
 """Files into datasets: one reader for each format, chosen by the suffix."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -18,13 +18,14 @@ from simulator.data.readers.frame import read_npy
 from simulator.data.readers.options import Options
 from simulator.data.readers.picture import PICTURES
 from simulator.data.readers.shape import MESHES, read_mesh, read_xyz
-from simulator.data.readers.size import HEAD, check_count, may_pass_limit
+from simulator.data.readers.size import check_count, may_pass_limit
 from simulator.data.readers.som_pak import read_lrn
 from simulator.data.readers.sound import SOUNDS, read_sound
 from simulator.data.readers.table import measure_table, read_table
-from simulator.data.readers.text import Text
-from simulator.data.readers.tsplib import read_tour, read_tsplib
+from simulator.data.readers.text import Text, head_of, text_of
+from simulator.data.readers.tsplib import check_head, read_tour, read_tsplib
 from simulator.data.readers.workbook import WORKBOOKS, read_workbook
+from simulator.mistakes import within
 
 Reader = Callable[[Path, Options], Dataset]
 
@@ -32,8 +33,7 @@ Reader = Callable[[Path, Options], Dataset]
 def _read_rows(read: Callable[[Text, Options], Dataset], path: Path, options: Options) -> Dataset:
     """A text that has a row in each line."""
     if may_pass_limit(path):
-        with path.open("rb") as file:
-            head = Text.of(file.read(HEAD)).rest()
+        head = head_of(path)
         # The second half is past any declarations.
         rows = re.split(r"[\r\n]", head[len(head) // 2 :], maxsplit=1)[-1]
         width = measure_table(rows if rows.strip() else head, options)[1]
@@ -47,7 +47,7 @@ def _read_table(path: Path, options: Options) -> Dataset:
     dataset, beside = _read_rows(read_table, path, options), path.with_suffix(".labels0")
     if dataset.labels is not None or options.label != "auto" or not beside.is_file():
         return dataset
-    words = _text(beside).split()
+    words = text_of(beside).split()
     if len(words) != len(dataset.rows) or not all(re.fullmatch("[0-9]{1,9}", w) for w in words):
         return _noted(dataset, f"{beside.name} is left out: it has no class number for each row.")
     dataset = replace(dataset, labels=read_only(np.array(words, np.int64)), label_name="cluster")
@@ -55,14 +55,15 @@ def _read_table(path: Path, options: Options) -> Dataset:
 
 
 def _read_cities(path: Path, options: Options) -> Dataset:
+    check_head(head_of(path))
     check_count(path, 2, b"\n")
-    dataset, is_named = read_tsplib(_text(path)), options.tour != "auto"
+    dataset, is_named = read_tsplib(text_of(path)), options.tour != "auto"
     beside = path.parent / options.tour if is_named else path.with_suffix(".opt.tour")
     if options.tour in ("none", "") or not (is_named or beside.exists()):
         return dataset
     try:
         with reading(beside):
-            tour = read_tour(_text(beside), len(dataset.rows))
+            tour = read_tour(text_of(beside), len(dataset.rows))
     except InputError as error:
         if is_named:
             raise
@@ -80,7 +81,10 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys(MESHES, read_mesh),
     ".xyz": partial(_read_rows, read_xyz),
 }
-RECORDINGS = {**dict.fromkeys(SOUNDS, read_sound), ".edf": read_edf}
+RECORDINGS: dict[str, Callable[[Path, Sequence[str]], Dataset]] = {
+    **dict.fromkeys(SOUNDS, read_sound),
+    ".edf": read_edf,
+}
 SUFFIXES = (*filter(None, READERS), *PICTURES, *RECORDINGS)
 
 
@@ -97,9 +101,9 @@ def read_file(path: Path, options: Options) -> Dataset:
     return replace(dataset, title=path.name)
 
 
-def read_recording(path: Path) -> Dataset:
+def read_recording(path: Path, channels: Sequence[str] = ()) -> Dataset:
     with reading(path):
-        dataset = RECORDINGS[path.suffix.lower()](path)
+        dataset = RECORDINGS[path.suffix.lower()](path, channels)
         check_rows(dataset.rows)
     return dataset
 
@@ -108,19 +112,15 @@ def read_recording(path: Path) -> Dataset:
 def reading(path: Path) -> Iterator[None]:
     """Whatever goes wrong within is told with the file's name."""
     try:
-        if not S_ISREG(path.stat().st_mode):
-            raise InputError("It is a folder or a device, not a file.")
-        yield
+        with within(path.name):
+            if not S_ISREG(path.stat().st_mode):
+                raise InputError("It is a folder or a device, not a file.")
+            yield
     except OSError as error:
         raise InputError(f"Cannot open '{path}': {error.strerror}.") from None
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
+    except MemoryError:
+        raise InputError(f"There is not enough memory to read {path.name}.") from None
 
 
 def _noted(dataset: Dataset, note: str) -> Dataset:
     return replace(dataset, notes=(*dataset.notes, note))
-
-
-def _text(path: Path) -> str:
-    with path.open("rb") as file:
-        return Text(file).rest()

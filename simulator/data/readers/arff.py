@@ -3,6 +3,7 @@
 import re
 
 from algorithms.core.errors import InputError
+from algorithms.core.limits import MAX_COLUMNS
 from simulator.data.dataset import Dataset, check_size
 from simulator.data.readers.blocks import columns_of
 from simulator.data.readers.columns import interpret, is_headed_as_label
@@ -46,7 +47,7 @@ def _attributes(lines: Lines) -> tuple[list[str], list[str]]:
     types: list[str] = []
     for number, line in lines:
         if line.lower().startswith("@data"):
-            check_size(1, len(names))
+            check_size(1, len(names))  # there may be none
             return names, types
         if line.lower().startswith("@relation"):
             continue
@@ -57,6 +58,8 @@ def _attributes(lines: Lines) -> tuple[list[str], list[str]]:
             raise InputError(f"Line {number:,} has the type '{kind}', which cannot be read.")
         names.append(_unquoted(attribute[1]))
         types.append(kind)
+        if len(names) > MAX_COLUMNS:
+            raise InputError(f"The data has more columns than the limit of {MAX_COLUMNS:,}.")
     raise InputError("The file has no line @data.")
 
 

@@ -4,6 +4,7 @@ Text is held in Arrow arrays and worked on whole. Only cells that are spelled in
 looked at one by one.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -59,6 +60,11 @@ class Column:
     @property
     def title(self) -> str:
         return self.name or f"column {self.position}"
+
+    @property
+    def plain_name(self) -> str:
+        """The name in small letters, with single spaces for punctuation."""
+        return re.sub(r"[\W_]+", " ", self.name.lower()).strip()
 
     @cached_property
     def distinct(self) -> NDArray[np.str_]:
@@ -140,6 +146,13 @@ class Column:
                 if len(fitting := fitting_marks(cell.as_py().strip())) == 1:
                     return fitting[0]
         return None
+
+    def cell(self, row: int) -> str:
+        """As a person would write it."""
+        cell = self.cells[row]
+        if isinstance(cell, np.floating):
+            return "" if np.isnan(cell) else str(cell).removesuffix(".0")
+        return str(cell).strip() if getattr(cell, "is_valid", True) else ""
 
     def numbers(self, mark: Decimal) -> Floats:
         """The values, with NaN where one is missing. With `AUTO`, both marks must agree."""
@@ -266,4 +279,4 @@ class Column:
         return int(self._words.index(word).as_py())
 
     def _refuse(self, row: int, why: str) -> InputError:
-        return InputError(f"In {self.place(row)}, '{self.title}' holds '{self.cells[row]}', {why}")
+        return InputError(f"In {self.place(row)}, '{self.title}' holds '{self.cell(row)}', {why}")

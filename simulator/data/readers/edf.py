@@ -1,37 +1,54 @@
 """The European Data Format, in which EEG and sleep recordings are kept."""
 
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from algorithms.core.errors import InputError
+from algorithms.core.limits import MAX_CELLS
 from simulator.data.dataset import Dataset, check_size, read_only
+from simulator.data.readers.options import find_channels
+from simulator.progress import report
 
 
-def read_edf(path: Path) -> Dataset:
-    """Every signal in its physical unit, at the rate of the fastest. Annotations are left out."""
+def read_edf(path: Path, channels: Sequence[str] = ()) -> Dataset:
+    """Each signal in its physical unit, at the rate of the fastest. Annotations are left out."""
     import edfio
 
+    # Each sample takes two bytes, and there may be no room even to map a file past the limit.
+    if not channels and (cells := path.stat().st_size // 2) > MAX_CELLS:
+        raise InputError(
+            f"The data has about {cells:,} cells, and the limit is {MAX_CELLS:,}. "
+            "Name some of its channels in data.channels."
+        )
     try:
         # edfio warns of what it mends, such as a file that was cut short.
         with warnings.catch_warnings(record=True, action="always") as mended:
             recording = edfio.read_edf(path, header_encoding="latin-1")
-            signals = recording.signals
+            labels = [s.label.rstrip(". ") for s in recording.signals]
+            labels = [label or f"channel {n}" for n, label in enumerate(labels, 1)]
+            chosen = find_channels(channels, labels)
+            signals = [recording.signals[at] for at in chosen]
             rates = [signal.sampling_frequency for signal in signals]
             rate = max(rates, default=0.0)
             check_size(count := round(rate * recording.duration), len(signals))
             rows = np.empty((count, len(signals)))
             for column, signal in enumerate(signals):
-                places = np.arange(count) * (rates[column] / rate)
-                rows[:, column] = np.interp(places, np.arange(len(signal.data)), signal.data)
+                report(column / len(signals), "Reading the channels")
+                samples = signal.data
+                if len(samples) != count:
+                    places = np.arange(count) * (rates[column] / rate)
+                    samples = np.interp(places, np.arange(len(samples)), samples)
+                rows[:, column] = samples
             continuous = recording.is_continuous
     except InputError:
         raise
     except (ValueError, LookupError, ArithmeticError, UnboundLocalError):
         raise InputError("The file is damaged, or not in the European Data Format.") from None
 
-    names = tuple(s.label.rstrip(". ") or f"channel {n}" for n, s in enumerate(signals, 1))
+    names = tuple(labels[at] for at in chosen)
     notes = [str(each.message) for each in mended if each.category is UserWarning]
     if slower := [name for name, own in zip(names, rates, strict=True) if own < rate]:
         notes.append(f"Raised to {rate:g} Hz by linear interpolation: {', '.join(slower)}.")

@@ -38,9 +38,11 @@ def read_frame(frame: Any) -> Dataset:
 def read_npy(path: Path, options: Options) -> Dataset:
     """Rows × columns, a single column, or records with named fields."""
     try:
-        # Mapped, the array tells its size before any of it is read.
         with warnings.catch_warnings(action="ignore"):
+            _check_shape(path)
             array = np.lib.format.open_memmap(path, mode="r")
+    except InputError:
+        raise
     except (ValueError, TypeError, OverflowError, SyntaxError, TokenError):
         raise InputError(
             "The file is damaged, holds Python objects, or is not from numpy.save."
@@ -60,6 +62,15 @@ def read_npy(path: Path, options: Options) -> Dataset:
         values = np.array(part, np.float32 if array.dtype.kind == "b" else None)
         columns.append(replace(_column(name, number, values), codes=options.missing))
     return interpret(columns, options, [])
+
+
+def _check_shape(path: Path) -> None:
+    """From the header, since there may be no room even to map an array past the limit."""
+    with path.open("rb") as file:
+        if np.lib.format.read_magic(file) == (1, 0):
+            shape = np.lib.format.read_array_header_1_0(file)[0]
+            if len(shape) in (1, 2):
+                check_size(shape[0], math.prod(shape[1:]))
 
 
 def _column(name: Any, position: int, series: Any) -> Column:

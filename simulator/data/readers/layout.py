@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from algorithms.core.errors import InputError
+from simulator.data.outline import showing, unread
 from simulator.data.readers.options import Header
 from simulator.data.readers.spelling import is_blank, is_number
 
@@ -96,7 +97,9 @@ def find_rows(
     top = pattern.first_row(sample)
     head = None if header is Header.NO else _header_among(sample[:top], pattern)
     is_open = head is None and header is not Header.NO and top < len(sample)
-    if is_open and (header is Header.YES or _names_columns(sample[top:], pattern)):
+    with showing(lambda: unread(record.cells for record in sample)):
+        is_named = is_open and (header is Header.YES or _names_columns(sample[top:], pattern))
+    if is_named:
         head, top = sample[top], top + 1
         notes.append(f"Line {head.line} is taken to name the columns.")
 

@@ -1,10 +1,13 @@
 """What the user can settle when a table could be read in more than one way."""
 
+from collections.abc import Sequence
 from enum import auto
 
 from pydantic import ConfigDict
 
+from algorithms.core.errors import unknown
 from algorithms.core.parameters import Choice, Parameters
+from simulator.data.dataset import numbered
 from simulator.data.source import setting
 
 
@@ -75,3 +78,17 @@ class Options(Parameters):
         restart=True,
         advanced=True,
     )
+
+
+def find(noun: str, wanted: str, names: Sequence[str]) -> int:
+    """The place of what the user means by a name, in any case, or by a number from 1."""
+    lowered, numbers = [name.lower() for name in names], numbered("", len(names))
+    for known, word in ((names, wanted), (lowered, wanted.lower()), (numbers, wanted)):
+        if word in known:
+            return known.index(word)
+    raise unknown(noun, wanted, names)
+
+
+def find_channels(wanted: Sequence[str], names: Sequence[str]) -> list[int]:
+    """Their places. To want none is to want all."""
+    return list(dict.fromkeys(find("channel", each, names) for each in wanted) or range(len(names)))

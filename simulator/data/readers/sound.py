@@ -1,14 +1,16 @@
 """Sound files into signals, with a column for each channel."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset, check_size, numbered, read_only
+from simulator.data.readers.options import find_channels
 
 SOUNDS = (".wav", ".flac", ".ogg", ".mp3")
 
 
-def read_sound(path: Path) -> Dataset:
+def read_sound(path: Path, channels: Sequence[str] = ()) -> Dataset:
     """Samples run from −1 to 1, whatever their depth in the file."""
     import soundfile
 
@@ -18,11 +20,12 @@ def read_sound(path: Path) -> Dataset:
             rows, rate = sound.read(dtype="float32", always_2d=True), sound.samplerate
     except soundfile.SoundFileError:
         raise InputError("The file is damaged, or not a sound.") from None
-    channels = rows.shape[1]
+    names = ("left", "right") if rows.shape[1] == 2 else numbered("channel ", rows.shape[1])
+    chosen = find_channels(channels, names)
     return Dataset(
-        rows=read_only(rows),
+        rows=read_only(rows.take(chosen, axis=1) if channels else rows),
         title=path.name,
-        features=("left", "right") if channels == 2 else numbered("channel ", channels),
+        features=tuple(names[at] for at in chosen),
         kind="signals",
         spatial=True,
         sample_rate=float(rate),

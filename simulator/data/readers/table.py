@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset, check_size
+from simulator.data.outline import showing, unread
 from simulator.data.parallel import in_parallel
 from simulator.data.readers.blocks import Block, columns_of
 from simulator.data.readers.cells import Column
@@ -72,7 +73,8 @@ def measure_table(text: str, options: Options) -> tuple[str, int]:
             break
     if not filled:
         raise InputError("The table is empty.")
-    delimiter = find_delimiter(filled, options.decimal)
+    with showing(lambda: unread([line] for line in filled)):
+        delimiter = find_delimiter(filled, options.decimal)
     check_size(1, width := len(split(filled[len(filled) // 2], delimiter)))
     return delimiter, width
 

@@ -5,10 +5,12 @@ from codecs import getincrementaldecoder
 from io import SEEK_END, BytesIO
 from itertools import filterfalse
 from math import inf
+from pathlib import Path
 from typing import BinaryIO, Self
 
 from algorithms.core.errors import InputError
 from algorithms.core.limits import MAX_COLUMNS
+from simulator.data.readers.size import HEAD
 from simulator.progress import report
 
 BLOCK = 2**20  # characters that are cut into cells at a time
@@ -90,3 +92,14 @@ def _encoding(file: BinaryIO) -> str:
     sample += bytes(-len(sample) % 4)  # a character may take four bytes
     readings = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=inf)
     return min((each.encoding for each in readings), key=_ENCODINGS.index, default="utf_8")
+
+
+def text_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return Text(file).rest()
+
+
+def head_of(path: Path) -> str:
+    """The beginning, which may end within a line, without a look at the rest."""
+    with path.open("rb") as file:
+        return Text.of(file.read(HEAD)).rest()

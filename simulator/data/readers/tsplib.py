@@ -7,7 +7,8 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
 from algorithms.core.errors import InputError
-from simulator.data.dataset import Dataset, Legs, read_only
+from algorithms.core.limits import MAX_CELLS
+from simulator.data.dataset import Dataset, Legs, check_size, read_only
 
 # The published optima rest on exactly these two constants.
 _PI = 3.141592
@@ -78,6 +79,15 @@ def read_tsplib(text: str) -> Dataset:
         leg_lengths=Legs(cities, lengths) if lengths else _table(entries, len(cities)),
         notes=tuple(notes),
     )
+
+
+def check_head(head: str) -> None:
+    """Refuse what is declared to be past the limit, before all of it is read."""
+    declared = re.search(r"DIMENSION\s*:?\s*([1-9][0-9]{0,17})", head)
+    if declared and "EXPLICIT" in head and (cells := int(declared[1]) ** 2) > MAX_CELLS:
+        raise InputError(f"The distances make {cells:,} cells, and the limit is {MAX_CELLS:,}.")
+    if declared:
+        check_size(int(declared[1]), 2)
 
 
 def read_tour(text: str, count: int) -> Ints:

@@ -12,13 +12,13 @@ from zipfile import ZipFile, is_zipfile
 
 import numpy as np
 
-from algorithms.core.errors import InputError, unknown
+from algorithms.core.errors import InputError
 from algorithms.core.limits import MAX_CELLS
 from simulator.data.dataset import Dataset, check_size
 from simulator.data.readers.blocks import columns_of
 from simulator.data.readers.columns import interpret
 from simulator.data.readers.layout import SAMPLE, Record, find_rows, name_each_column
-from simulator.data.readers.options import Options
+from simulator.data.readers.options import Options, find
 from simulator.progress import Cancelled, report
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -58,7 +58,7 @@ def _plain_errors() -> Iterator[None]:
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without it.") from None
     except BaseException:  # a panic in calamine's Rust is no Exception
-        raise InputError("The file is damaged, or not a workbook.") from None
+        raise InputError("The file is damaged, too large to open, or not a workbook.") from None
 
 
 def _check_spans(path: Path) -> None:
@@ -88,10 +88,7 @@ def _sheet(path: Path, choice: str, notes: list[str]) -> Any:
         if choice == "auto":
             tried = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
         else:
-            by_name = {str(n): name for n, name in enumerate(names, 1)} | {n: n for n in names}
-            if choice not in by_name:
-                raise unknown("sheet", choice, names)
-            tried = [by_name[choice]]
+            tried = [names[find("sheet", choice, names)]]
         merges = _tells_merges(path)
         sheets = (book.get_sheet_by_name(name, load_merged_cells=merges) for name in tried)
         sheet = first = next(sheets)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from simulator.engine.result import Result
 
 ARRAYS: tuple[str, ...] = ("weights", "edges", "winners", "tour", "labels", "covariances", "shares")
-ARRAYS += ("unmixing", "mixing", "mean", "outputs", "cleaned")
+ARRAYS += ("unmixing", "mixing", "mean", "outputs", "cleaned", "row_numbers")
 
 
 def npz(result: "Result") -> bytes:

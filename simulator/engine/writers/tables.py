@@ -35,7 +35,8 @@ def rows(result: "Result") -> bytes:
     known = [("name", dataset.names), (label_name(result), dataset.labels)]
     if dataset.names is not None and np.array_equal(dataset.names, np.asarray(dataset.labels)):
         del known[0]
-    known = [("row", np.arange(len(dataset.rows))), *known]
+    numbers = np.arange(len(dataset.rows)) if result.row_numbers is None else result.row_numbers
+    known = [("row", np.ma.masked_less(numbers, 0)), *known]
     if (outputs := result.outputs) is not None:
         recalls_rows = isinstance(result.look.snapshot, Memory) and dataset.targets is None
         names = dataset.features if recalls_rows else numbered("output", outputs.shape[1])

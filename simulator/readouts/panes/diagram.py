@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats
 from algorithms.core.snapshot import Codebook, LinearMap, Snapshot
-from simulator.data.generators.distribution import circle
+from simulator.data.distribution import circle
 from simulator.readouts.evidence import Evidence
 from simulator.readouts.facts import unit_facts
 from simulator.readouts.linear import true_weights

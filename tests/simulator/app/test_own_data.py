@@ -101,9 +101,18 @@ def test_a_file_with_two_readings_opens_the_preview(open_window, tmp_path):
     drop(user, tmp_path / "a.csv")
     preview = user.window.files.preview
     assert "'oops'" in preview.problem.text() and not preview.use.isEnabled()
+    assert shown(preview, 4) == ["3,456", "oops"]
     user.type(preview.form.controls["missing"].field, "oops")
     user.click(preview.use)
     assert user.rows[:, 0].tolist() == [1.234, 2.345, 3.456, 4.1]
+
+
+def test_the_first_lines_are_shown_while_the_header_is_in_doubt(open_window, tmp_path):
+    user = open_window(scene_of("gng"))
+    (tmp_path / "a.csv").write_text("nm,400,410\n1,2,7\n4,5,3\n")
+    drop(user, tmp_path / "a.csv")
+    preview = user.window.files.preview
+    assert shown(preview, 0) == ["Not read"] * 3 and shown(preview, 2) == ["nm", "400", "410"]
 
 
 @pytest.mark.parametrize("by", ["dropping", "the panel"])

@@ -1,6 +1,7 @@
 import pytest
 
 import simulator
+from simulator.cli import main
 from simulator.data.fingerprint import StrayFileError, fingerprint
 from tests.scenes import scene_of
 
@@ -29,6 +30,31 @@ def test_a_changed_file_is_used_only_on_request(folder):
     with pytest.raises(StrayFileError, match="has changed"):
         simulator.Run(scene)
     assert scene.changed({"data.fingerprint": "any"}).data.dataset.rows[1, 0] == 7
+
+
+@pytest.mark.parametrize("cue", ["", '[[cue]]\nat = 5\nsay = "Look."'])
+def test_a_command_is_told_the_new_place_and_keeps_the_options(folder, capsys, monkeypatch, cue):
+    scene = scene_of("gng", data=folder / "a.csv", data__features=["b"])
+    simulator.save_scene(scene, path := folder / "scene.toml")
+    path.write_text(f"{path.read_text()}\n{cue}")
+    (folder / "a.csv").rename(folder.parent / "b.csv")
+    monkeypatch.chdir(folder.parent)
+    command = ["run", str(path), "--out", "weights.csv"]
+    with pytest.raises(SystemExit):
+        main(command)
+    assert "--set data.file=PATH" in capsys.readouterr().err
+    main([*command, "--set", "data.file=b.csv"])
+    assert (folder.parent / "weights.csv").read_text().startswith("unit,b\n")
+    (folder / "a.csv").write_text(TABLE + "9,9\n")
+    main([*command, "--set", "data.fingerprint=any"])
+
+
+def test_the_window_is_opened_to_locate_a_file(folder, monkeypatch):
+    opened = []
+    monkeypatch.setattr("simulator.app.launch.show", lambda opening: opened.append(opening))
+    (folder / "a.csv").unlink()
+    main([str(folder / "scene.toml")])
+    assert opened == [folder / "scene.toml"]
 
 
 def test_the_fingerprint_is_of_the_file_as_it_was_read(folder):

@@ -7,8 +7,8 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from algorithms.core.errors import InputError
+from simulator.data.distribution import normal
 from simulator.data.generators import generators
-from simulator.data.generators.distribution import normal
 from simulator.data.generators.signals import Wave
 from simulator.data.supply import Supply
 

@@ -44,6 +44,15 @@ def test_weights_and_rows_are_exact_and_no_cell_is_a_formula(birds, tmp_path):
     assert np.array_equal(rows[:, 2].astype(int), result.winners)
 
 
+def test_rows_keep_their_numbers_when_others_are_left_out(tmp_path):
+    (path := tmp_path / "a.csv").write_text("a,b\n1,5\n4,\n3,3\n9,9\n2,7\n6,1\n")
+    touches = [{"tool": "delete", "at": [9, 9]}, {"tool": "add", "at": [0, 0]}]
+    data = {"file": path, "drop_incomplete": True, "touches": touches}
+    result = simulator.train("kmeans", data, units=2)
+    assert result.row_numbers.tolist() == [0, 2, 4, 5, -1]
+    assert saved(result, tmp_path / "rows.csv", "rows")[1][:, 0].tolist() == [*"0245", ""]
+
+
 def test_the_rows_of_a_linear_network_hold_its_outputs(birds, tmp_path):
     result = simulator.train("pca", birds, components=2)
     head, rows = saved(result, tmp_path / "rows.csv", "rows")

@@ -2,6 +2,8 @@
 
 from datetime import date
 from io import BytesIO
+from pathlib import Path
+from struct import pack
 from zipfile import ZipFile
 
 import numpy as np
@@ -74,12 +76,47 @@ def ods(rows):
     return file.getvalue()
 
 
+def xlsb(rows):
+    """No free program writes this format, so here are the few records that make a sheet."""
+
+    def record(kind, body=b""):
+        return bytes([kind] if kind < 128 else [kind, 1]) + bytes([len(body)]) + body
+
+    def word(text):
+        return pack("<I", len(text)) + text.encode("utf-16-le")
+
+    last_row, last_column = len(rows) - 1, len(rows[0]) - 1
+    sheet = record(0x81) + record(0x94, pack("<4I", 0, last_row, 0, last_column)) + record(0x91)
+    for number, row in enumerate(rows):
+        sheet += record(0, pack("<I13x", number))
+        for at, cell in enumerate(row):
+            if isinstance(cell, int | float):
+                sheet += record(5, pack("<IId", at, 0, cell))
+            elif cell:
+                sheet += record(6, pack("<II", at, 0) + word(str(cell)))
+    listed = record(0x9C, pack("<II", 0, 1) + word("rId1") + word("Birds"))
+    with ZipFile(file := BytesIO(), "w") as book:
+        book.writestr("xl/workbook.bin", record(0x83) + listed + record(0x90) + record(0x84))
+        book.writestr("xl/worksheets/sheet1.bin", sheet + record(0x92) + record(0x82))
+        book.writestr(
+            "xl/_rels/workbook.bin.rels",
+            '<Relationships><Relationship Id="rId1" Target="worksheets/sheet1.bin" Type="http://'
+            'schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet"/>'
+            "</Relationships>",
+        )
+    return file.getvalue()
+
+
+WORKBOOKS = Path(__file__).with_name("workbooks")  # a.xlsx, as LibreOffice saved it again
 TABLES = {
     "a.arff": ARFF,
     "a.dat": SOM_PAK,
     "a.lrn": LRN,
     "a.xlsx": xlsx(About=[["Birds"]], Birds=[["Birds of 2020"], [], *CELLS, ["Total", 90]]),
     "a.ods": ods(CELLS),
+    "a.xls": (WORKBOOKS / "birds.xls").read_bytes(),
+    "a.xlsm": (WORKBOOKS / "birds.xlsm").read_bytes(),
+    "a.xlsb": xlsb(CELLS),
 }
 
 

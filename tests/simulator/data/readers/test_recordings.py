@@ -47,6 +47,19 @@ def test_slow_channels_keep_their_timing_and_a_cut_file_keeps_its_whole_records(
     assert len(read(path).rows) == 400 and "truncated" in read(path).notes[0]
 
 
+def test_channels_are_chosen_before_the_rate_is(tmp_path):
+    rates = {"Pulse": 4, "EEG": 100, "Breath": 2}
+    signals = [edfio.EdfSignal(np.arange(5.0 * r), r, label=name) for name, r in rates.items()]
+    edfio.Edf(signals).write(path := tmp_path / "a.edf")
+    dataset = read({"file": path, "channels": [3, "pulse"]})
+    assert (dataset.features, dataset.sample_rate) == (("Breath", "Pulse"), 4)
+    assert dataset.rows[4] == pytest.approx([2, 4], abs=1e-3)
+    with pytest.raises(InputError, match="EEG"):
+        read({"file": path, "channels": "EKG"})
+    soundfile.write(path := tmp_path / "a.wav", np.array([[0, 0.5], [0, -0.5]]), 8000)
+    assert read({"file": path, "channels": "right"}).rows.tolist() == [[0.5], [-0.5]]
+
+
 @pytest.mark.parametrize(
     ("name", "shape", "rate"),
     [

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset, check_size, numbered, read_only
-from simulator.data.generators.distribution import rotation
+from simulator.data.distribution import rotation
 from simulator.data.source import setting
 
 MAX_SOURCES = 16
