@@ -8,7 +8,7 @@ parser = ArgumentParser(
 parser.add_argument(
     "part",
     nargs="?",
-    choices=["learning", "window", "memory", "scenes", "tours", "reading", "sweep"],
+    choices=["learning", "window", "memory", "footprint", "scenes", "tours", "reading", "sweep"],
     help="default: learning, window and sweep",
 )
 parser.add_argument("--only", default="", help="only the learning rows whose name contains this")
@@ -37,6 +37,10 @@ if options.part == "scenes":
     from tests.benchmarks import window
 
     print(window.scenes_table())
+if options.part == "footprint":
+    from tests.benchmarks import footprint
+
+    print(footprint.table())
 if options.part == "tours":
     from tests.benchmarks import tours
 
