@@ -11,6 +11,7 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 
 CACHE_LINE = 64  # bytes
+BLOCK_CELLS = 2**20
 
 
 def aligned(shape: tuple[int, ...], filler: Any, dtype: DTypeLike) -> NDArray[Any]:
@@ -20,6 +21,12 @@ def aligned(shape: tuple[int, ...], filler: Any, dtype: DTypeLike) -> NDArray[An
     array = memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
     array[...] = filler
     return array
+
+
+def blocks(rows: Floats) -> list[slice]:
+    """The rows in stretches that are small enough to copy."""
+    size = max(1, BLOCK_CELLS // rows.shape[1])
+    return [slice(first, first + size) for first in range(0, len(rows), size)]
 
 
 def sample_of(rows: Floats, most: int, rng: np.random.Generator) -> Floats:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Floats, Ints, blocks
 from algorithms.core.parameters import Choice
 from algorithms.core.search import Metric, nearest_rows
 
@@ -94,7 +94,11 @@ class LinearMap(Snapshot):
     assumed_kurtosis: int = 0  # its sign, if the rule takes all sources to be of one kind
 
     def encode(self, rows: Floats) -> Floats:
-        return np.asarray(rows @ self.weights.T - (self.weights * self.centre).sum(axis=1))
+        table, offsets = np.atleast_2d(rows), (self.weights * self.centre).sum(axis=1)
+        outputs = np.empty((len(table), len(offsets)))
+        for block in blocks(table):  # or numpy would copy all of them to float64
+            outputs[block] = table[block] @ self.weights.T - offsets
+        return outputs if rows.ndim > 1 else outputs[0]
 
     def decode(self, codes: Floats | Ints) -> Floats:
         return np.asarray(codes @ self.basis + self.centre)

@@ -13,7 +13,7 @@ NEGLIGIBLE = 1e-10  # of the largest eigenvalue; rounding to float32 leaves abou
 BLOCK = 2**15  # numbers that are worked on together, so that they stay in the cache
 
 # Rows are read-only, and are asked about more than once: for their rank, then by each network.
-_known: dict[int, tuple[Floats, Floats]] = {}
+_known: dict[int, "Whitening"] = {}
 
 
 class Whitening(NamedTuple):
@@ -33,20 +33,33 @@ def flatness(rows: Floats) -> str | None:
 @single_threaded()
 def whitening(rows: Floats, most: int) -> Whitening:
     """Onto the `most` leading principal axes, or as many as the data's rank allows."""
-    if (moments := _known.get(id(rows))) is None:
-        moments = _known[id(rows)] = _moments(rows)
+    if (white := _known.get(id(rows))) is None:
+        white = _known[id(rows)] = _solve(rows)
         weakref.finalize(rows, _known.pop, id(rows), None)
-    mean, covariance = moments
+    return Whitening(white.mean, white.forward[:most], white.backward[:most])
+
+
+def _solve(rows: Floats) -> Whitening:
     # The rank is judged among channels of equal spread, or a faint one would pass for rounding.
-    spreads = np.sqrt(covariance.diagonal())
-    gains = np.divide(1, spreads, out=np.zeros_like(spreads), where=spreads > 0)
-    variances, axes = np.linalg.eigh(covariance * np.outer(gains, gains))
-    kept = variances > NEGLIGIBLE * variances[-1]
-    axes, deviations = axes[:, kept].T, np.sqrt(variances[kept, None])
-    forward, backward = axes * gains / deviations, axes * spreads * deviations
+    if len(rows) < rows.shape[1]:  # the covariance would be larger than the data
+        mean, spreads = rows.mean(axis=0, dtype=np.float64), rows.std(axis=0, dtype=np.float64)
+        _, lengths, axes = np.linalg.svd((rows - mean) * _gains(spreads), full_matrices=False)
+        variances = lengths**2 / len(rows)
+    else:
+        mean, covariance = moments(rows)
+        spreads = np.sqrt(covariance.diagonal())
+        variances, axes = np.linalg.eigh(covariance * np.outer(_gains(spreads), _gains(spreads)))
+        axes = axes.T
+    kept = variances > NEGLIGIBLE * variances.max()
+    axes, deviations = axes[kept], np.sqrt(variances[kept, None])
+    forward, backward = axes * _gains(spreads) / deviations, axes * spreads * deviations
     # White data stays white when it is turned, so turn it onto the axes of the data as given.
-    turn = np.linalg.svd(backward, full_matrices=False).U.T[:most]
+    turn = np.linalg.svd(backward, full_matrices=False).U.T
     return Whitening(mean, turn @ forward, turn @ backward)
+
+
+def _gains(spreads: Floats) -> Floats:
+    return np.asarray(np.divide(1, spreads, out=np.zeros_like(spreads), where=spreads > 0))
 
 
 @single_threaded()
@@ -56,7 +69,8 @@ def whiten(rows: Floats, white: Whitening) -> list[Floats]:
     return [forward @ block.T for block in _centred(rows, white.mean, np.float32)]
 
 
-def _moments(rows: Floats) -> tuple[Floats, Floats]:
+@single_threaded()
+def moments(rows: Floats) -> tuple[Floats, Floats]:
     """Mean and covariance in one pass, about a first guess that leaves a flat channel at 0."""
     guess = np.median(rows[:: 1 + len(rows) // 100], axis=0).astype(np.float64)
     sums, products = np.zeros(len(guess)), np.zeros((len(guess), len(guess)))

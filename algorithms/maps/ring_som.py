@@ -131,8 +131,10 @@ class RingSom(Map[RingSomParameters]):
         if "units" in given.model_fields_set:
             units = given.units
         width = max(min(units / 10, WIDEST), given.final_width)
-        passes = min(PASSES, LONG_RUN // cities) if data.kind == "cities" else 0
-        return {"units": units, "width": width, "steps": max(passes, FEWEST_PASSES) * cities}
+        passes = max(min(PASSES, LONG_RUN // cities), FEWEST_PASSES)
+        if data.kind != "cities":  # no tour is at stake, and among many columns a search is slow
+            passes = FEWEST_PASSES if data.rows.shape[1] <= 3 else FEWEST_PASSES // 4
+        return {"units": units, "width": width, "steps": passes * cities}
 
     def _lattice(self) -> tuple[Lattice, LatticeMetric]:
         ring = regular_lattice((self.parameters.units,), Tiling.RECTANGULAR, True)

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Floats, Ints, blocks
 from algorithms.core.directions import orthogonalise_together
-
-BLOCK = 8192  # rows that are held in float64 at once
+from algorithms.core.whitening import moments
 
 
 def principal_axes(rows: Floats, centre: bool = True) -> tuple[Floats, Floats]:
@@ -13,12 +12,13 @@ def principal_axes(rows: Floats, centre: bool = True) -> tuple[Floats, Floats]:
 
     Without `centre` they are taken about 0: the eigenvalues and vectors of the autocorrelation.
     """
-    mean = rows.mean(axis=0, dtype=np.float64) * centre
     if len(rows) < rows.shape[1]:
-        _, lengths, directions = np.linalg.svd(rows - mean, full_matrices=False)
+        centred = rows - rows.mean(axis=0, dtype=np.float64) * centre
+        _, lengths, directions = np.linalg.svd(centred, full_matrices=False)
         return lengths**2 / len(rows), directions
-    blocks = (rows[first : first + BLOCK] - mean for first in range(0, len(rows), BLOCK))
-    variances, directions = np.linalg.eigh(sum(block.T @ block for block in blocks) / len(rows))
+    mean, covariance = moments(rows)
+    products = covariance if centre else covariance + np.outer(mean, mean)
+    variances, directions = np.linalg.eigh(products)
     return np.maximum(variances[::-1], 0), directions.T[::-1]
 
 
@@ -78,7 +78,11 @@ def amari_index(product: Floats) -> float:
 
 def kurtosis(outputs: Floats) -> Floats:
     """The excess kurtosis of each column: 0 for a Gaussian, and by convention for a constant."""
-    squares = (outputs - outputs.mean(axis=0, dtype=np.float64)) ** 2
-    second, fourth = squares.mean(axis=0), (squares**2).mean(axis=0)
+    mean = outputs.mean(axis=0, dtype=np.float64)
+    second, fourth = np.zeros((2, outputs.shape[1]))
+    for block in blocks(outputs):
+        squares = (outputs[block] - mean) ** 2
+        second += squares.sum(axis=0) / len(outputs)
+        fourth += (squares**2).sum(axis=0) / len(outputs)
     ratio = np.divide(fourth, second**2, np.full(len(second), 3.0), where=second**2 > 0)
     return np.asarray(ratio - 3)

@@ -34,7 +34,7 @@ from algorithms.pca.hebbian import (
 )
 
 RARE = 500  # the largest |z|² of a whitened row that the usual rates cope with
-LARGEST = 1e40  # a squared length; only an output that is always 0 makes its weights grow so far
+RUNAWAY = 1e20  # times the squared gain that the faintest direction needs
 
 
 class OnlineWhiteningParameters(HebbianParameters):
@@ -50,6 +50,7 @@ def learn(
     parameters: OnlineWhiteningParameters,
     rates: Schedule,
     time: int,
+    largest: float,
     signals: Floats,
     recorder: Recorder,
 ) -> int:
@@ -73,7 +74,7 @@ def learn(
             note(recorder, Noted.RATE, unit, -1, rate)
             stretch(weights[unit], 1 + rate)
             add(weights[unit], -shrink * outputs[unit], feedback)
-            if dot(weights[unit], weights[unit]) > LARGEST:
+            if dot(weights[unit], weights[unit]) > largest:
                 report(recorder, Event.DIVERGENCE)
 
         if must_stop(recorder):
@@ -107,7 +108,8 @@ class OnlineWhitening(Hebbian[OnlineWhiteningParameters]):
     @single_threaded()
     def _first_weights(self, rng: np.random.Generator, given: Floats | None) -> Floats:
         features = self.data.rows.shape[1]
-        spanned = whitening(self.data.rows, features).backward
+        _, needed, spanned = whitening(self.data.rows, features)
+        self._largest = RUNAWAY * float(np.square(needed).sum(axis=1).max())
         # No gain can give variance 1 to a direction that has none, so such get no output.
         span = np.eye(features) if len(spanned) == features else orthogonalise_in_order(spanned)
         if given is None:
@@ -127,7 +129,7 @@ class OnlineWhitening(Hebbian[OnlineWhiteningParameters]):
             self.state.weights[:] = self._basis(basis)
 
     def _learn(self, signals: Floats, recorder: Recorder) -> int:
-        return learn(self.state, *self._settings(), signals, recorder)
+        return learn(self.state, *self._settings(), self._largest, signals, recorder)
 
     def phases(self, trace: Trace[LinearMap]) -> list[Phase]:
         step = Step(trace)

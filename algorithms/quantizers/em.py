@@ -13,7 +13,6 @@ import numpy as np
 
 from algorithms.core.algorithm import Batch, Data, RuleParameters, planned_steps
 from algorithms.core.arrays import Floats, Ints, sample_of
-from algorithms.core.blas import single_threaded
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Mark, Phase, Trace
 from algorithms.core.mixture import Mixture, claims
@@ -21,6 +20,7 @@ from algorithms.core.parameters import Choice, parameter
 from algorithms.core.recorder import Event, Note, Recorder, note, report
 from algorithms.core.snapshot import Codebook
 from algorithms.core.units import Start, first_weights, within_reach
+from algorithms.core.whitening import moments
 from algorithms.quantizers.lbg_u import LbgU
 from algorithms.quantizers.seeding import SAMPLE
 
@@ -117,15 +117,14 @@ class ExpectationMaximisation(Batch[EmParameters]):
         count, rows = self.parameters.units, self.data.rows
         self._check_room(count)
         means = first_weights(Start.DATA, count, self.data, rng, weights)
-        groups = [rows] * count
+        covariances, sizes = np.tile(moments(rows)[1], (count, 1, 1)), np.ones(count)
         if self.parameters.start is EmStart.KMEANS and weights is None:
             codebook = self._clustered(rng)
             means, winners = codebook.weights, codebook.encode(rows)
-            groups = [rows[winners == unit] for unit in range(count)]
-        whole = _covariance(rows)
-        covariances = [_covariance(g) if 0 < len(g) < len(rows) else whole for g in groups]
-        sizes = np.maximum([len(group) for group in groups], NO_ROWS)
-        shapes = self._constrained(np.array(covariances))
+            sizes = np.maximum(np.bincount(winners, minlength=count), NO_ROWS)
+            for unit in np.unique(winners):
+                _, covariances[unit] = moments(rows[winners == unit])
+        shapes = self._constrained(covariances)
         return State(means.astype(np.float64), shapes, sizes / sizes.sum(), np.arange(count), count)
 
     def _clustered(self, rng: np.random.Generator) -> Codebook:
@@ -264,9 +263,3 @@ class ExpectationMaximisation(Batch[EmParameters]):
             marks=marks,
         )
         return [expect, move, reshape]
-
-
-@single_threaded()
-def _covariance(rows: Floats) -> Floats:
-    gaps = rows - rows.mean(axis=0, dtype=np.float64)
-    return np.asarray(gaps.T @ gaps / len(rows))

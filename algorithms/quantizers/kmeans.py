@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.algorithm import Batch, Data, RuleParameters, planned_steps
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Floats, Ints, blocks
 from algorithms.core.cells import Cells, assign, empty_cells
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Mark, Phase, Trace
@@ -163,7 +163,7 @@ class KMeans(Batch[KMeansParameters]):
 
         if parameters.empty_cells is EmptyCells.RELOCATE and not filled.all():
             empty = np.flatnonzero(~filled)
-            errors = np.linalg.norm(rows - new[cells.owners], 1 if self._median else 2, axis=1)
+            errors = self._costs(new, cells.owners)
             worst = np.argsort(-errors, kind="stable")[: min(len(empty), np.count_nonzero(errors))]
             new[empty[: len(worst)]] = centres[empty[: len(worst)]] = rows[worst]
 
@@ -175,6 +175,12 @@ class KMeans(Batch[KMeansParameters]):
             furthest = int(moves.argmax())
             for feature, target in enumerate(centres[furthest]):
                 note(recorder, Noted.CENTRE, furthest, feature, target)
+
+    def _costs(self, weights: Floats, owners: Ints) -> Floats:
+        """What each row adds to the error that the half-steps lower, if these are its units."""
+        rows, cost = self.data.rows, np.abs if self._median else np.square
+        gaps = (rows[block] - weights[owners[block]] for block in blocks(rows))
+        return np.concatenate([cost(each).sum(axis=1, dtype=np.float64) for each in gaps])
 
     def _settle(self, recorder: Recorder) -> None:
         report(recorder, Event.CONVERGENCE)

@@ -81,11 +81,9 @@ class LbgU(kmeans.KMeans):
         state.settled, units = False, len(state.weights)
 
         winners, runners_up = nearest_rows(state.weights, rows, self._metric)
-        misses = self._costs(rows - state.weights[winners])
+        misses = self._costs(state.weights, winners)
         errors = np.bincount(winners, misses, units)
-        utilities = (
-            np.bincount(winners, self._costs(rows - state.weights[runners_up]), units) - errors
-        )
+        utilities = np.bincount(winners, self._costs(state.weights, runners_up), units) - errors
 
         error = float(misses.mean())
         if error < state.lowest * (1 - REAL_GAIN):
@@ -106,10 +104,6 @@ class LbgU(kmeans.KMeans):
         state.weights[useless] = state.jumps[-1][1]
         note(recorder, Noted.USELESS, useless, -1, utilities[useless])
         note(recorder, Noted.WORST, worst, -1, errors[worst])
-
-    def _costs(self, gaps: Floats) -> Floats:
-        """What each row adds to the error that the half-steps lower."""
-        return np.asarray((np.abs(gaps) if self._median else gaps**2).sum(axis=1, dtype=np.float64))
 
     def _finish(self, recorder: Recorder) -> None:
         state = self.state

@@ -96,7 +96,8 @@ def vote(weights: Floats, rows: Floats, labels: Ints) -> Ints:
     """The commonest label in each unit's cell. An empty cell takes that of the nearest row."""
     winners = nearest_rows(weights, rows).winners
     classes, empty = np.empty(len(weights), np.int64), ~np.isin(np.arange(len(weights)), winners)
-    classes[empty] = labels[nearest_rows(rows, weights[empty]).winners]
+    if empty.any():
+        classes[empty] = labels[nearest_rows(rows, weights[empty]).winners]
     pairs, votes = np.unique(winners * len(rows) + labels, return_counts=True)
     units, choices = np.divmod(pairs[np.argsort(-votes, kind="stable")], len(rows))
     voted, leading = np.unique(units, return_index=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Floats
+from algorithms.core.arrays import Floats, blocks
 from algorithms.core.blas import single_threaded
 from algorithms.core.memory import Memory
 from algorithms.core.mixture import Mixture
@@ -23,8 +23,6 @@ from algorithms.measures.linear import (
 from algorithms.measures.topology import components, topographic_error
 from simulator.readouts.evidence import Evidence
 from simulator.readouts.recalling import memory_measures
-
-BLOCK_CELLS = 2**20
 
 
 class Measure(NamedTuple):
@@ -173,8 +171,9 @@ def _squared_errors(
 ) -> Floats:
     """From each row to its decoded version, block by block so that wide data needs little room."""
     weights = evidence.preparation.scale**2
-    size = max(1, BLOCK_CELLS // rows.shape[1])
-    blocks = (slice(first, first + size) for first in range(0, len(rows), size))
     return np.concatenate(
-        [np.square(rows[b] - snapshot.decode(codes[b]), dtype=np.float64) @ weights for b in blocks]
+        [
+            np.square(rows[b] - snapshot.decode(codes[b]), dtype=np.float64) @ weights
+            for b in blocks(rows)
+        ]
     )

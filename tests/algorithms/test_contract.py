@@ -116,7 +116,7 @@ def test_input_is_untouched(name, dtype):
     assert data.flags.writeable
 
 
-def test_extremes_stay_finite_or_report_divergence(name):
+def test_extremes_stay_finite_even_if_they_diverge(name):
     for key, declared in algorithms()[name].declared.declarations().items():
         for value in (declared.low, declared.high) if declared.type in (int, float) else ():
             try:
@@ -127,7 +127,7 @@ def test_extremes_stay_finite_or_report_divergence(name):
             run.advance(length(name) // 4)
             (result,) = run.results()
             assert np.isfinite(result.weights).all(), (key, value)
-            assert result.failure or np.isfinite(list(result.measures.values())).all(), (key, value)
+            assert np.isfinite(list(result.measures.values())).all(), (key, value)
 
 
 @pytest.mark.parametrize(

@@ -82,3 +82,17 @@ def test_too_many_rows_are_refused_at_the_start_and_later():
     ):
         with pytest.raises(InputError, match="limit is 10,000 rows"):
             attempt()
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_among_ties_and_repeats_every_cluster_stands_in_one_stretch(linkage):
+    rows = np.random.default_rng(0).integers(5, size=(80, 2))
+    network = start(Hierarchy, as_is(rows), units=1, linkage=linkage, merge_share=0)
+    tree = network.state.tree
+    assert tree.distinct == len(np.unique(rows, axis=0))
+    assert (tree.parents[1:] < np.arange(1, 80)).all() and (np.diff(tree.heights) <= 0).all()
+    in_order = tree.rows[np.argsort(tree.places)]
+    while network.outcome is None:
+        owners = network.snapshot().assignment[in_order]
+        assert np.count_nonzero(np.diff(owners)) == owners.max()
+        network.advance(1)
