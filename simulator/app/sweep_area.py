@@ -129,6 +129,8 @@ class SweepArea(QFrame):
                 self._sweeper.begin(Job(sweep, focus, slowly, axes))
 
         self._player.submit(begin, "sweep")
+        if self.shown is None:
+            self.heading.setText("Starting the networks…")
 
     def _offer_measures(self, grid: Grid) -> None:
         names = list(dict.fromkeys(name for cell in grid.cells for name in cell.measures))

@@ -40,7 +40,8 @@ class Frame:
 class Composer:
     """Turns moments into frames, reusing what has not changed since the last."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_rows: int = MAX_CLOUD) -> None:
+        self._most_rows = most_rows
         self._last: Frame | None = None
         self._measured: object = None
         self._drawn: dict[tuple[str, int], list[Snapshot]] = {}  # what each sheet was drawn from
@@ -64,7 +65,7 @@ class Composer:
         snapshots = snapshots or [standing.snapshot for standing in standings]
         stage = self._stage(moment, last)
         rows = moment.stream.supply.dataset.rows
-        stride = -(-len(rows) // MAX_CLOUD)
+        stride = -(-len(rows) // self._most_rows)
         if (
             last
             and last.stage is stage

@@ -1,7 +1,7 @@
 """The cells of a sweep in the window: small runs, and frames of them. No Qt is needed."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from math import isclose
 from statistics import fmean
@@ -68,7 +68,7 @@ class Trial:
 
     run: Run
     network: int
-    _composer: Composer = field(default_factory=Composer)
+    _composer: Composer
     _camera: Camera | None = None
     _pane: str = ""  # the one that the cell shows, once that is known
 
@@ -80,7 +80,10 @@ class Trial:
         scene = replace(scene, view=view, edits=fitting_edits(scene, scene.edits))
         if not scene.edits:  # which would be timed by the first network's steps
             scene, network = replace(scene, networks=(scene.networks[network],)), 0
-        return cls(Run(scene, history=False), network)
+        whole = scene.data.dataset.kind == "cities"  # a tour is drawn through all of them
+        return cls(
+            Run(scene, history=False), network, Composer() if whole else Composer(ROWS_DRAWN)
+        )
 
     def reach(self, share: float) -> "Trial":
         self.run.advance(max(round(share * self.run.end) - self.run.time, 0))
@@ -112,9 +115,6 @@ class Trial:
         frame, sheet = self._pictured(Moment.of(run))
         self._camera = self._camera or camera_for(frame)
         frame = replace(frame, stage=replace(frame.stage, axes=()))  # their names have no room
-        if frame.figures[self.network].tour is None:
-            few = -(-len(frame.cloud) // ROWS_DRAWN)
-            frame = replace(frame, cloud=frame.cloud[::few], stride=frame.stride * few)
         progress = 1.0 if run.settled else run.time / run.end
         failure = frame.moment.standings[self.network].failure or ""
         ends: tuple[Measures | None, ...] = ()
