@@ -10,7 +10,7 @@ from algorithms.core.algorithm import Scaling, Space
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import kernel
 from algorithms.core.errors import InputError
-from simulator.data.dataset import Dataset, read_only
+from simulator.data.dataset import LARGEST, Dataset, read_only
 
 _ALIKE = 10  # columns whose spreads lie within this factor are taken to share a unit
 _LANES = 256  # the kernels take about this many cells at once, since a short row vectorises badly
@@ -65,6 +65,11 @@ class _Columns(NamedTuple):
 def prepare(dataset: Dataset, space: Space, scaling: Scaling = Scaling.AUTO) -> Preparation:
     """How to prepare `dataset` for a rule that works in `space`."""
     mean, spread, side, _ = columns = _measure(dataset.rows)
+    if 0 < side.max() < 1 / LARGEST:  # squares would vanish, and the scale's inverse overflow
+        raise InputError(
+            f"The data spans only {side.max():.3g}, and the limit is {1 / LARGEST:g}. "
+            "Give it in a smaller unit."
+        )
     if space in (Space.UNIT_CUBE, Space.BITS):
         return _from_zero_to_one(dataset, columns, space is Space.BITS, scaling)
     standardise = scaling is Scaling.STANDARDISE or (
@@ -100,7 +105,7 @@ def _from_zero_to_one(
     if bits:  # a column that is always on must not become one that is always off
         always_on = (side == 0) & (low > 0)
         low, side = np.where(always_on, 0, low), np.where(always_on, low, side)
-    scale = np.where(side > 0, side, side.max() or 1.0)
+    scale = np.where(side > np.finfo(float).tiny, side, side.max() or 1.0)
     outcome = "the upper half becomes 1 and the rest 0" if bits else "scaled to lie from 0 to 1"
     description = (
         f"{'One range for all columns' if together else 'A range for each column'}; {outcome}."

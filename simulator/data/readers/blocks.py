@@ -28,7 +28,6 @@ def columns_of(
     records: list[Record],
     options: Options,
     blocks: Sequence[Block] = (),
-    noun: str = "line",
 ) -> list[Column]:
     """A column for each name, with the rows of the records and the blocks in the file's order."""
     import pyarrow as pa
@@ -44,7 +43,7 @@ def columns_of(
     lines = np.concatenate([block.lines for block in ordered])
 
     def place(row: int) -> str:
-        return f"{noun} {lines[row]:,}"
+        return f"line {lines[row]:,}"
 
     def column(at: int) -> Column:
         chunks = [

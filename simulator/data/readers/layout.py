@@ -10,7 +10,8 @@ from simulator.data.readers.options import Header
 from simulator.data.readers.spelling import is_blank, is_number
 
 SAMPLE = 200  # lines from which the layout is worked out
-_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
+_SUMMARY = re.compile(rf"{_TOTAL.pattern}|(sum|mean|average):?", re.IGNORECASE)
 _ASK = "Set data.header to yes or no."
 
 
@@ -187,7 +188,9 @@ def _without_foot(body: list[Record], notes: list[str]) -> list[Record]:
         is_prose = not is_blank(first) and not record.has_number
         is_apart = len(record.cells) != width or record.line > body[end - 2].line + 1
         is_note = is_prose and (is_apart or (not others and " " in first))
-        is_total = _SUMMARY.fullmatch(first) and all(first not in r.cells for r in body[: end - 1])
+        # At the end of a row, "mean" may well be a label.
+        sums = [first] if _SUMMARY.fullmatch(first) else list(filter(_TOTAL.fullmatch, others[-1:]))
+        is_total = sums and all(sums[0] not in row.cells for row in body[: end - 1])
         if not (is_note or is_total):
             break
         end -= 1

@@ -6,6 +6,7 @@ from functools import lru_cache
 from simulator.data.readers.options import Decimal
 
 MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "#n/a", "<na>", "nat", "null"}
+MISSING |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}  # a spreadsheet's errors
 _NO_NUMBER = MISSING | {"none", "-", "--", "–", "—", "."}  # among words, these may be meant
 
 PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
@@ -18,6 +19,9 @@ _SPELLINGS = {
     Decimal.POINT: re.compile(r"(\d*|[1-9]\d{0,2}(?:(?:,\d\d)*[,'’\s]\d{3})+)(?:\.(\d*))?"),
     Decimal.COMMA: re.compile(r"(\d*|[1-9]\d{0,2}(?:[.'’\s]\d{3})+)(?:,(\d*))?"),
 }
+# Without decimals, (1) and 1- are as likely a footnote and a grade.
+_ACCOUNTED = re.compile(r"\(([$€£¥]?\d[\d.,]{0,30}[.,]\d+)\)|(\d+[.,]\d+)-")
+_FULL_WIDTH = str.maketrans("．，－＋", ".,-+")
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE | re.ASCII)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
@@ -47,16 +51,24 @@ def fitting_marks(cell: str) -> list[Decimal]:
 
 def unit(cell: str) -> str | None:
     """The currency or unit of a number, empty if it has none. Zero goes with any unit."""
-    quantity = _QUANTITY.fullmatch(cell)
+    quantity = _quantity(cell)
     if not quantity or not cell.strip("0"):
         return None
     return quantity["currency"] + (quantity["unit"] or "").strip()
 
 
+def _quantity(cell: str) -> re.Match[str] | None:
+    """Accountants write a negative number as (1.5) or as 1.5-."""
+    cell = cell.translate(_FULL_WIDTH)
+    if negative := _ACCOUNTED.fullmatch(cell):
+        cell = "-" + (negative[1] or negative[2])
+    return _QUANTITY.fullmatch(cell)
+
+
 def value(cell: str, mark: Decimal) -> float | None:
     if _INFINITY.fullmatch(cell):
         return float(cell)
-    quantity = _QUANTITY.fullmatch(cell)
+    quantity = _quantity(cell)
     if not quantity or not (digits := _SPELLINGS[mark].fullmatch(quantity["digits"])):
         return None
     sign = "-" if quantity["sign"].strip("+") or quantity["inner_sign"] else ""

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 from zipfile import ZipFile, is_zipfile
 
 import numpy as np
@@ -15,36 +14,49 @@ import numpy as np
 from algorithms.core.errors import InputError
 from algorithms.core.limits import MAX_CELLS
 from simulator.data.dataset import Dataset, check_size
-from simulator.data.readers.blocks import columns_of
+from simulator.data.readers.cells import Column
 from simulator.data.readers.columns import interpret
 from simulator.data.readers.layout import SAMPLE, Record, find_rows, name_each_column
 from simulator.data.readers.options import Options, find
 from simulator.progress import Cancelled, report
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_NUMBERS = frozenset((int, float))
 _SPAN = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]{1,3})([0-9]{1,9})"')
-
-
-class _Number(str):
-    """The text of a cell that holds a number, whatever the decimal mark of its author."""
 
 
 def read_workbook(path: Path, options: Options) -> Dataset:
     notes: list[str] = []
     with _plain_errors():
         _check_spans(path)
-        records = _records(_sheet(path, options.sheet, notes), _tells_merges(path))
-    if not records:
+        rows = _rows(_sheet(path, options.sheet, notes), _tells_merges(path))
+    if not rows:
         raise InputError("The sheet is empty.")
+    # Between the head and the foot, a row with a number is data, unless it repeats the header.
+    every = list(rows)
+    top, middle = [rows[line] for line in every[:10]], every[2 * SAMPLE : -SAMPLE]
+    plain = {line for line in middle if _has_number(rows[line]) and rows[line] not in top}
+    records = [Record(line, list(map(_text, rows[line]))) for line in every if line not in plain]
     names, body = find_rows(records, options.header, notes)
-    columns = columns_of(name_each_column(names, body, False, notes), body, options, noun="row")
-    for at, column in enumerate(columns):
-        cells = [row.cells[at] for row in body]
-        if all(isinstance(cell, _Number) or not cell for cell in cells):
-            columns[at] = replace(column, cells=np.array([cell or "nan" for cell in cells], float))
-        elif column.is_numeric:
-            columns[at] = replace(column, cells=list(map(_without_mark, cells)))
+    names = name_each_column(names, body, False, notes)
+    lines = sorted(plain.union(record.line for record in body))
+    data, columns = [rows[line] for line in lines], []
+
+    def place(row: int) -> str:
+        return f"row {lines[row]:,}"
+
+    for at, name in enumerate(names):
+        report(0.6 + 0.3 * at / len(names), "Reading the columns")
+        cells = [row[at] for row in data]
+        columns.append(_filled(Column(name, at + 1, [], place, options.missing), cells))
     return interpret(columns, options, notes)
+
+
+def _filled(column: Column, cells: list[Any]) -> Column:
+    if all(type(cell) in _NUMBERS or cell == "" for cell in cells):
+        return replace(column, cells=np.array([np.nan if c == "" else c for c in cells], float))
+    column = replace(column, cells=list(map(_text, cells)))
+    return replace(column, cells=list(map(_without_mark, cells))) if column.is_numeric else column
 
 
 @contextmanager
@@ -53,7 +65,7 @@ def _plain_errors() -> Iterator[None]:
 
     try:
         yield
-    except (InputError, Cancelled, KeyboardInterrupt, PermissionError):
+    except (InputError, Cancelled, KeyboardInterrupt, MemoryError, PermissionError):
         raise
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without it.") from None
@@ -106,33 +118,36 @@ def _tells_merges(path: Path) -> bool:
 def _has_numbers(sheet: Any) -> bool:
     report(0.1, "Reading the sheets")
     check_size(max(sheet.height, 1), max(sheet.width, 1))
-    return any(type(cell) in (int, float) for row in sheet.to_python(nrows=SAMPLE) for cell in row)
+    return any(map(_has_number, sheet.to_python(nrows=SAMPLE)))
 
 
-def _records(sheet: Any, merges: bool) -> list[Record]:
-    top, left = sheet.start or (0, 0)
-    rows = []
-    for done, row in enumerate(sheet.to_python()):
-        if done % 5000 == 0:
-            report(0.2 + 0.4 * done / sheet.height, "Reading the rows")
-        rows.append(list(map(_text, row)))
+def _has_number(row: list[Any]) -> bool:
+    return not _NUMBERS.isdisjoint(map(type, row))
+
+
+def _rows(sheet: Any, merges: bool) -> dict[int, list[Any]]:
+    """Those that hold anything, by their numbers."""
+    (top, left), rows = sheet.start or (0, 0), sheet.to_python()
+    report(0.5, "Reading the rows")
     # What is merged downwards holds for each of its rows.
     for (first, column), (last, end) in sheet.merged_cell_ranges if merges else ():
         if column == end and first >= top and 0 <= column - left < sheet.width:
             for cells in rows[first - top + 1 : last - top + 1]:
                 cells[column - left] = rows[first - top][column - left]
-    return [Record(n, row) for n, row in enumerate(rows, top + 1) if any(map(str.strip, row))]
+    return {
+        line: row
+        for line, row in enumerate(rows, top + 1)
+        if _has_number(row) or any(str(cell).strip() for cell in row)
+    }
 
 
 def _text(cell: Any) -> str:
-    if type(cell) in (int, float):
-        return _Number(str(cell).removesuffix(".0"))
-    return normalize("NFC", str(cell))
+    return str(cell).removesuffix(".0") if type(cell) in _NUMBERS else str(cell)
 
 
-def _without_mark(cell: str) -> str:
+def _without_mark(cell: Any) -> str:
     """1.234 as 1234e-3, so that it keeps its value beside numbers typed as text, such as 1,5."""
-    if not isinstance(cell, _Number) or "." not in cell:
-        return cell
-    sign, digits, exponent = decimal.Decimal(cell).as_tuple()
+    if type(cell) not in _NUMBERS or "." not in _text(cell):
+        return _text(cell)
+    sign, digits, exponent = decimal.Decimal(_text(cell)).as_tuple()
     return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"

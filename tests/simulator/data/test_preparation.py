@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import simulator
 from algorithms.core.algorithm import Scaling, Space
 from algorithms.core.errors import InputError
 from simulator.data.dataset import Dataset, axis_names
@@ -109,3 +110,9 @@ def test_bits_split_each_column_s_range_or_that_of_a_whole_picture():
     rows = np.array([[0, 0, 1, 0], [16, 2, 1, 0], [7, 0, 1, 0.0]])
     assert prepared(rows, Space.BITS)[0].tolist() == [[0, 0, 1, 0], [1, 1, 1, 0], [0, 0, 1, 0]]
     assert np.argwhere(prepared(rows, Space.BITS, row_shape=(2, 2))[0]).tolist() == [[1, 0]]
+
+
+@pytest.mark.parametrize("size", [1e-200, 1e-310])
+def test_data_too_small_to_square_is_refused(size):
+    with pytest.raises(InputError, match="spans only"):
+        simulator.train("kmeans", size * np.eye(3), units=2)

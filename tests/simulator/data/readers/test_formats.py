@@ -159,6 +159,17 @@ def test_numbers_in_a_sheet_keep_their_value_beside_decimal_commas_in_text(read)
     ]
 
 
+def test_a_long_sheet_is_read_as_a_short_one(read):
+    rows = [[n * n % 11, n % 7 / 4, "pq"[n % 2]] for n in range(700)]
+    head = ["a", "b", "kind"]
+    sheet = [head, *rows[:450], [], head, [None, 1, "p"], *rows[450:], ["Total", 9]]
+    dataset = read(xlsx(S=sheet), "a.xlsx", drop_incomplete=True)
+    assert dataset.rows.tolist() == [row[:2] for row in rows] and dataset.row_numbers[450] == 451
+    sheet[460] = [1, "many", "p"]
+    with pytest.raises(InputError, match="row 461, 'b' holds 'many'"):
+        read(xlsx(S=sheet), "a.xlsx")
+
+
 def test_a_cell_that_is_merged_downwards_holds_for_each_row(read):
     book = xlsx(["B2:B3"], S=[["a", "kind"], [4, "p"], [2, None], [7, "q"]])
     assert read(book, "a.xlsx").labels.tolist() == ["p", "p", "q"]

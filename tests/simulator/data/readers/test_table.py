@@ -23,6 +23,9 @@ SAVED = {
     "german thousands": CLEAN.replace(",", ";").replace(".", ",").replace("3750", "3.750"),
     "accent written apart": CLEAN.replace("é", "e\u0301", 1),
     "minus sign": CLEAN.replace("-", "−"),
+    "accountants' brackets": CLEAN.replace("-0.5", "(0.5)"),
+    "minus after the number": CLEAN.replace("-0.5", "0.5-"),
+    "full-width digits": CLEAN.replace("39.1", "３９．１"),
     "byte order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "windows line ends": CLEAN.replace("\n", "\r\n"),
@@ -41,6 +44,7 @@ SAVED = {
     "empty first column": "," + CLEAN.replace("\n", "\n,"),
     "footnote": CLEAN + "\nSource: our own scales\n",
     "totals": CLEAN + "Total,20800.5,\n",
+    "totals named last": CLEAN + "78.85,20800.5,Total\n",
     "repeated header": CLEAN.replace("Gentoo\n", "Gentoo\nlength,mass,species\n"),
     "row names of R": CLEAN.replace("\n", "\n{},", 3).format(1, 2, 3),
 }
@@ -77,7 +81,7 @@ def test_rows_are_told_from_headers(read, text, rows):
     assert read(text).rows.tolist() == rows
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "?", "n/a", "NaN", "-"])
+@pytest.mark.parametrize("gap", ["", "NA", "?", "n/a", "NaN", "-", "#DIV/0!"])
 def test_a_missing_cell_takes_the_mean_or_its_row_goes(read, gap):
     text = f"a,b,class\n1,10,p\n{gap},20,q\n5,-200,r\n"
     assert read(text).rows.tolist() == [[1, 10], [3, 20], [5, -200]]
