@@ -26,6 +26,7 @@ class Plugins:
     def __init__(self, window: QObject, player: Player) -> None:
         self._player = player
         self.gauge: Gauge | None = None  # while a call has stalled; cancelling it stops the call
+        self._stalled_at = ""
         self._read: dict[Path, Stamp] = {}  # each file as it was when it was last loaded
         self._seen: dict[Path, Stamp] = {}  # and at the last look
         self._former: dict[Path, Plugin] = {}  # all names that it has had
@@ -56,7 +57,8 @@ class Plugins:
             give_up()
         elif not (where := stall()):
             self.gauge = None
-        elif self.gauge is None:
+        elif self.gauge is None or where != self._stalled_at:
+            self._stalled_at = where
             self.gauge = Gauge(f"Waiting for {where.partition(', line')[0]}")
             self._player.learner.messages.append((f"{where}: {ADVICE}", True))
 

@@ -46,7 +46,7 @@ def watched(work: Callable[[], Outcome], suspect: Suspect) -> Outcome:
 
 def stall() -> str:
     """The file and line at which a call has stalled, if one has."""
-    return next((call.stalled_at for call in _calls.copy() if call.stalled_at), "")
+    return max((call.stalled_at for call in _calls.copy()), default="")
 
 
 def give_up() -> None:

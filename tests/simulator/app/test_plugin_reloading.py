@@ -11,6 +11,7 @@ from simulator.engine.recovery import kept_scenes
 from simulator.engine.starting import scene_for
 from simulator.engine.sweep import Sweep
 from simulator.plugins import watch
+from tests.simulator.app.conftest import PATIENCE
 from tests.simulator.plugins import examples
 from tests.simulator.plugins.examples import CONSCIENCE, line_of
 
@@ -67,7 +68,9 @@ def caught(write, open_window, monkeypatch):
         user.wait()
         user.window.menu[action].trigger()
         told = f"conscience.py, line {line_of(text, line)}, at step 51: This has not returned"
-        user.qtbot.waitUntil(lambda: told in user.message and user.window.waiting.isVisible())
+        user.qtbot.waitUntil(
+            lambda: told in user.message and user.window.waiting.isVisible(), timeout=PATIENCE
+        )
         return user
 
     return opened
@@ -84,7 +87,9 @@ def test_an_endless_loop_is_cancelled(caught):
 def test_saving_a_mended_file_gets_out_of_a_step_and_out_of_loading(caught, write):
     user = caught(SLEEP, "finish")
     write("while True: pass")
-    user.qtbot.waitUntil(lambda: user.message.startswith("conscience.py, line 1: This has not"))
+    user.qtbot.waitUntil(
+        lambda: user.message.startswith("conscience.py, line 1: This has not"), timeout=PATIENCE
+    )
     write(CONSCIENCE)
     user.wait(lambda: user.moment.time == 90 and user.message.startswith("Reloaded"))
     assert not user.moment.standings[0].parameters.fair
@@ -102,7 +107,7 @@ def test_saving_on_the_way_out_does_not_wait_for_the_step(caught, qtbot, tmp_pat
     user = caught(LOOP, "finish")
     user.window.close()
     user.answer("Save…")
-    with qtbot.waitSignal(user.window.closed):
+    with qtbot.waitSignal(user.window.closed, timeout=PATIENCE):
         user.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "mine"))
         user.dialog.accept()
     assert load_scene(tmp_path / "mine.toml").edits[0].set == {"fair": False}
