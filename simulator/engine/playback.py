@@ -23,11 +23,11 @@ class Playback:
     session: Session
     playing: bool = True
     ended: bool = False  # it stopped by itself, so a change sets it going again
-    focus: int = 0  # the network that is explained
     phase: int = 0
     until: Event | None = None  # racing towards this
     notice: str = ""
     source: str | Path | None = None  # the name or file that the scene was last opened or saved as
+    _focus: int = 0
     _horizon: int = 0  # how far to play, if the user has asked for more than the plan
     _set_out: int = 0  # the step from which an event is looked for
     _owed: float = 0.0  # steps, or seconds of a phase, that are due but not yet whole
@@ -49,10 +49,18 @@ class Playback:
         return self.session.run.scene.view.explain
 
     @property
+    def focus(self) -> int:
+        """The network that is explained and changed. If it has gone, the last one stands in."""
+        self._focus = min(self._focus, len(self.session.run.world.tracks) - 1)
+        return self._focus
+
+    @focus.setter
+    def focus(self, index: int) -> None:
+        self._focus = index
+
+    @property
     def track(self) -> Track:
-        tracks = self.session.run.world.tracks
-        self.focus = min(self.focus, len(tracks) - 1)
-        return tracks[self.focus]
+        return self.session.run.world.tracks[self.focus]
 
     @property
     def open_ended(self) -> bool:

@@ -260,3 +260,11 @@ def test_undo_lets_go_of_old_data_that_passes_its_budget(monkeypatch):
     while session.can_undo:
         session.undo()
     assert np.allclose(session.run.scene.data.dataset.rows, tables[3])
+
+
+def test_the_focus_never_points_at_a_network_that_has_gone():
+    playback = Playback(Session(scene_of("gng", "som")))
+    playback.focus = 1
+    playback.session.remove(1)
+    playback.session.clone(playback.focus)
+    assert [each.algorithm for each in playback.session.run.scene.networks] == ["gng", "gng"]
