@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QInputDialog, QMessageBox
+from PySide6.QtWidgets import QInputDialog
 
 from simulator.app.chooser import Chooser
 from simulator.app.densities import word_density
@@ -15,6 +15,7 @@ from simulator.app.loader import Loader
 from simulator.app.mishaps import describe
 from simulator.app.plugins import PLUGINS, Plugins
 from simulator.app.preview import Preview, settles
+from simulator.app.question import ask
 from simulator.app.shelf import Shelf
 from simulator.data.file import PictureFile
 from simulator.data.fingerprint import StrayFileError
@@ -217,19 +218,15 @@ class Files:
         def located(file: Path) -> None:
             self._load_scene(scene, **stray.mended(file, as_it_is=False))
 
-        box = QMessageBox(self._window)
-        box.setWindowTitle("Open a scene")
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(stray.cause + " With other data, the run will differ." * (not stray.gone))
-        box.addButton("Locate it…", QMessageBox.ButtonRole.AcceptRole).clicked.connect(
-            lambda: self._chooser.ask_existing(f"Locate {stray.path.name}", DATA, located)
-        )
-        if not stray.gone:
-            box.addButton("Use it as it is", QMessageBox.ButtonRole.AcceptRole).clicked.connect(
-                lambda: self._load_scene(scene, **stray.mended(stray.path, as_it_is=True))
-            )
-        box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole)
-        self._chooser.run(box)
+        def locate() -> None:
+            self._chooser.ask_existing(f"Locate {stray.path.name}", DATA, located)
+
+        def accept() -> None:
+            self._load_scene(scene, **stray.mended(stray.path, as_it_is=True))
+
+        answers = {"Locate it…": locate} | ({} if stray.gone else {"Use it as it is": accept})
+        detail = stray.cause + " With other data, the run will differ." * (not stray.gone)
+        ask(self._window, f"The data of {scene.name}", detail, answers)
 
     def _complain(self, error: Exception) -> None:
         self._window.notice.say(describe(error), alarming=True)

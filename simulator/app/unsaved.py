@@ -15,7 +15,6 @@ from simulator.app.question import ask
 from simulator.engine.playback import Playback
 from simulator.engine.recovery import DRAFT, folder, keep, keep_unsaved, kept_scenes, new_file
 from simulator.engine.scene import Scene
-from simulator.plugins.watch import give_up, stall
 
 if TYPE_CHECKING:
     from simulator.app.window import Window
@@ -52,20 +51,34 @@ class Unsaved:
             self._drafted = scene
             self._writing = self._writer.submit(self._write, status.unsaved)
 
-    def ask_before_closing(self, save: Callable[[Callable[[], None]], None]) -> None:
+    def close_with_care(self, save: Callable[[Callable[[], None]], None]) -> None:
         """`save` asks for a file, and calls its argument once the saving has been ordered."""
+        window = self._window
 
         def close_when_saved() -> None:
-            self._saving = self._window.player.learner.submitted
-            if stall():  # the saving would wait behind a plugin's endless loop
-                give_up()
+            self._saving = window.player.learner.submitted
 
-        ask(
-            self._window,
-            "Save your changes to this scene?",
-            "A saved scene replays the run with everything that you did on the way.",
-            {"Save…": lambda: save(close_when_saved), "Don't save": self._window.shut},
-        )
+        def close_unless_unsaved() -> None:
+            if window.shown is None or window.shown.status.unsaved is None:
+                window.shut()
+                return
+            ask(
+                window,
+                "Save your changes to this scene?",
+                "A saved scene replays the run with everything that you did on the way.",
+                {"Save…": lambda: save(close_when_saved), "Don't save": window.shut},
+            )
+
+        if window.pictures.loader.gauge is None:
+            close_unless_unsaved()
+        else:
+            ask(
+                window,
+                "An export is still being made",
+                "Closing stops it, and leaves no file.",
+                {"Close anyway": close_unless_unsaved},
+                "Let it finish",
+            )
 
     def offer_back(self) -> None:
         """Take in the drafts of windows that were killed, and offer the newest."""

@@ -82,11 +82,9 @@ class Window(QMainWindow):
         self._timer.start(FRAME_MILLISECONDS)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._timer.isActive() and self.shown and self.shown.status.unsaved:
-            event.ignore()
-            self.unsaved.ask_before_closing(self._exports.ask_save)
-        else:
-            self.shut()
+        if self._timer.isActive():
+            self.unsaved.close_with_care(self._exports.ask_save)
+        event.setAccepted(not self._timer.isActive())
 
     def shut(self, offer_back: bool = False) -> None:
         """Close without a question. The next launch may `offer_back` what was unsaved."""

@@ -82,7 +82,7 @@ class Monkey(logging.Handler):
         self.answered, self.holdup = perf_counter(), ""
         if shown is not None:
             self.inspect(shown.status.moment)
-        self.hands.act()
+            self.hands.act()
 
     def note(self, deed):
         self.done += 1

@@ -29,7 +29,7 @@ TYPED = (
     *("", " ", "nan", "inf", "x", "3 × 4", "2, 3, 5", "1 0; 0 1", "<b>é</b>", "=1+1", "gas"),
 )
 KEYS = (Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_Return, Key.Key_Tab)
-WAYS_OUT = ("Don't save", "Save…")  # of the question on closing
+WAYS_OUT = ("Don't save", "Save…", "Close anyway")  # of the questions on closing
 FIELDS = (QLineEdit, QPlainTextEdit, QAbstractSpinBox)
 CONTROLS = (*FIELDS, QAbstractButton, QAbstractSlider, QAbstractItemView, QComboBox, Pictured)
 
@@ -79,7 +79,7 @@ class Hands:
             (name, action)
             for name, action in self.window.menu.items()
             if action.isEnabled() and action.isVisible() and not action.menu()
-            if name != "quit" or self.window.isWindowModified()
+            if name != "quit" or self.window.shown.status.unsaved
         ]
         name, action = self.pick(usable)
         self.diary(f"menu {name}")

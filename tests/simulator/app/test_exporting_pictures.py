@@ -103,7 +103,8 @@ def test_closing_in_mid_export_leaves_the_old_file_and_no_thread(user, folder):
     order = Order(user.window.pictures._shot(user.window.shown), seconds=600)
     user.window.pictures._save(user.window.shown, order.shot, order, folder / "a.gif")
     user.wait(lambda: len(list(folder.iterdir())) == 2)
-    user.window.close()
+    assert not user.window.close()
+    user.answer("Close anyway")
     assert [file.read_text() for file in folder.iterdir()] == ["earlier"]
     assert not [each for each in threading.enumerate() if each.name.startswith("export")]
 

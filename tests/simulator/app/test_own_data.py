@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage, QTextDocument
-from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QLabel, QWidget
 
 import simulator
 from simulator.data.file import FileSource
@@ -44,9 +44,9 @@ def shown(preview, row):
 
 
 def reply(user, text):
-    (box,) = [box for box in user.window.findChildren(QMessageBox) if box.isVisible()]
-    said = box.text()
-    user.click(next(button for button in box.buttons() if button.text() == text))
+    said = " ".join(label.text() for label in user.dialog.findChildren(QLabel))
+    user.answer(text)
+    user.wait()
     return said
 
 
