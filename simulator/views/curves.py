@@ -123,6 +123,8 @@ class Curves(QWidget):
 
     def _choose(self, place: int, name: str) -> None:
         names = [card.measure for card in self.cards if card.isVisible()]
+        if place >= len(names):  # its card has gone while the menu was open
+            return
         names = [names[place] if other == name else other for other in names]
         names[place] = name
         self.measures_chosen.emit(names)

@@ -1,7 +1,7 @@
-"""The even stretches of a long table, cut into columns all at once."""
+"""The even stretches of a long table, which Arrow cuts into columns all at once."""
 
 from collections.abc import Container
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +9,15 @@ from numpy.typing import NDArray
 from algorithms.core.arrays import Floats
 from simulator.data.readers.blocks import Block, columns_of
 from simulator.data.readers.cells import Column
+from simulator.data.readers.delimiter import SPACES
 from simulator.data.readers.layout import SAMPLE, Record
 from simulator.data.readers.options import Decimal, Options
-from simulator.data.readers.scanning import FRACTIONS, WHOLE, WORDS, Aside, Signs, scan
-from simulator.data.readers.strings import Cells, as_numbers, holds
+from simulator.data.readers.strings import Cells, equal
+
+WORDS, WHOLE, FRACTIONS = "string", "int64", "float64"  # what a column is expected to hold
+_GAPS = ("", "NA", "NaN", "nan", "?")  # the commonest; any other makes its stretch text
+_HEX = (b"0x", b"0X")  # which Arrow would read as whole numbers
+_SPACE = ord(" ")
 
 
 class Cut(NamedTuple):
@@ -27,10 +32,10 @@ class Form(NamedTuple):
     """What the first rows of a text lead one to expect of the others."""
 
     delimiter: str
-    kinds: list[int]  # of each column
+    kinds: list[str]  # of each column
     mark: Decimal
     codes: tuple[str, ...]  # for a missing number
-    quote: str = '"'
+    quote: str = '"'  # empty in a format that has none
 
     @classmethod
     def of(
@@ -46,7 +51,7 @@ class Form(NamedTuple):
         has_commas = any(column.is_bare and column.mark is Decimal.COMMA for column in columns)
         mark = Decimal.COMMA if has_commas and delimiter != "," else Decimal.POINT
 
-        def kind(column: Column) -> int:
+        def kind(column: Column) -> str:
             if column.position - 1 in words or not column.is_bare or column.is_empty:
                 return WORDS
             if column.mark is mark and options.decimal in (mark, Decimal.AUTO):
@@ -57,56 +62,84 @@ class Form(NamedTuple):
 
     def cut(self, stretch: str) -> Cut | None:
         """Nothing, unless each line is blank or has a cell for each column."""
+        text, is_quoted = stretch.encode(), bool(self.quote) and self.quote in stretch
+        if self.delimiter == SPACES:
+            text = _squeezed(text)
+        elif is_quoted and f" {self.quote}" in stretch:  # Arrow takes this for a letter
+            return None
+        words = self._replace(kinds=[WORDS] * len(self.kinds))
+        has_hexadecimals = WHOLE in self.kinds and any(s[1] in text and s in text for s in _HEX)
+        form = words if has_hexadecimals else self
+        columns = form._parsed(text) or (form := words)._parsed(text)
+        if columns is None or (
+            is_quoted and not _has_a_row_for_each_line(text, columns, self.quote)
+        ):
+            return None
+        count, is_filled = len(columns[0]), _is_filled(columns)
+        if not is_filled.all():
+            if form.kinds != words.kinds:  # a row of NA is no blank line, as only its text shows
+                return words.cut(stretch)
+            columns = [column.filter(is_filled) for column in columns]
+        cells = [
+            column if kind == WORDS else _numbers(column)
+            for column, kind in zip(columns, form.kinds, strict=True)
+        ]
+        marks = [self.mark if kind == FRACTIONS else None for kind in form.kinds]
+        return Cut(Block(np.flatnonzero(is_filled), cells, marks), count)
+
+    def _parsed(self, text: bytes) -> list[Cells] | None:
         import pyarrow as pa
+        from pyarrow import csv
 
-        if not stretch.endswith(("\n", "\r")):
+        types = {str(at): kind for at, kind in enumerate(self.kinds)}
+        try:
+            table = csv.read_csv(
+                pa.py_buffer(text),
+                csv.ReadOptions(use_threads=False, block_size=len(text) + 1, column_names=[*types]),
+                csv.ParseOptions(
+                    delimiter=self.delimiter,
+                    quote_char=self.quote or False,
+                    ignore_empty_lines=False,
+                ),
+                csv.ConvertOptions(
+                    check_utf8=False,
+                    column_types=types,
+                    null_values=[*_GAPS, *self.codes],
+                    decimal_point="," if self.mark is Decimal.COMMA else ".",
+                ),
+            )
+        except pa.ArrowInvalid:
             return None
-        text, width = np.frombuffer(stretch.encode(), np.uint8), len(self.kinds)
-        breaks = (np.count_nonzero(text == ord(end)) for end in "\n\r" if end in stretch)
-        room = min(max(map(int, breaks)), len(text) // width + 1)
-        values, lines = (
-            _pooled(width * room, np.float64).reshape(width, room),
-            np.empty(room, np.int32),
-        )
-        ends, places = _pooled(values.size + 1, np.int32), _pooled(values.size, np.int32)
-        aside = Aside(_pooled(len(text), np.uint8), ends, places, _pooled(values.size, np.uint16))
-        aside.ends[0] = 0
-        mark = "," if self.mark is Decimal.COMMA else "."
-        signs = Signs(ord(self.delimiter), ord(self.quote), ord(mark))
-        rows, count, kept = scan(text, signs, np.array(self.kinds, np.uint8), values, lines, aside)
-        if rows < 0:
-            return None
-
-        texts = pa.StringArray.from_buffers(kept, *map(pa.py_buffer, (aside.ends, aside.letters)))
-        order = aside.columns[:kept].argsort(kind="stable")
-        borders = aside.columns[order].searchsorted(range(width + 1))
-        columns: list[Floats | Cells] = list(values[:, :rows])
-        kinds = list(self.kinds)
-        for at, kind in enumerate(self.kinds):
-            own = order[borders[at] : borders[at + 1]]
-            if kind == WORDS:
-                columns[at] = texts.take(own)
-            elif len(own):
-                if (numbers := self._numbers(texts.take(own), kind)) is None:
-                    kinds[at] = WORDS
-                else:
-                    columns[at][aside.rows[own]] = numbers
-        if kinds != self.kinds:
-            return self._replace(kinds=kinds).cut(stretch)
-        marks = [self.mark if kind == FRACTIONS else None for kind in kinds]
-        return Cut(Block(lines[:rows], columns, marks), count)
-
-    def _numbers(self, cells: Cells, kind: int) -> Floats | None:
-        """What was set aside in a column of numbers, if it is gaps, or numbers of that kind."""
-        has_commas = self.mark is Decimal.COMMA
-        if has_commas and holds([cells], b"."):
-            return None
-        numbers = as_numbers([cells], self.codes, has_commas)
-        return numbers if kind == FRACTIONS or numbers is None or np.isnan(numbers).all() else None
+        return [column.chunk(0) for column in table.combine_chunks().columns]
 
 
-def _pooled(count: int, dtype: type[np.generic]) -> NDArray[Any]:
-    """An empty array. Arrow hands out memory again, where numpy would ask for fresh pages."""
-    import pyarrow as pa
+def _numbers(column: Cells) -> Floats:
+    numbers = column.cast(FRACTIONS, safe=False)
+    return np.asarray(numbers.fill_null(np.nan) if numbers.null_count else numbers)
 
-    return np.frombuffer(pa.allocate_buffer(count * np.dtype(dtype).itemsize), dtype)
+
+def _is_filled(columns: list[Cells]) -> NDArray[np.bool_]:
+    """Which rows hold anything."""
+    is_filled = np.zeros(len(columns[0]), np.bool_)
+    if any(column.type != WORDS and not column.null_count for column in columns):
+        return ~is_filled
+    for column in columns:
+        is_empty = equal(column, "") if column.type == WORDS else column.is_null()
+        is_filled |= ~is_empty.to_numpy(zero_copy_only=False)
+        if is_filled.all():
+            break
+    return is_filled
+
+
+def _has_a_row_for_each_line(text: bytes, columns: list[Cells], quote: str) -> bool:
+    lines = text.count(b"\n") or text.count(b"\r")
+    return len(columns[0]) == lines and text.count(quote.encode()) % 2 == 0
+
+
+def _squeezed(text: bytes) -> bytes:
+    """With one space between cells, and none at either end of a line."""
+    letters = np.frombuffer(b"\n" + text.replace(b"\t", b" ") + b"\n", np.uint8)
+    follows_gap = np.roll(letters <= _SPACE, 1)
+    letters = letters[(letters != _SPACE) | ~follows_gap]
+    ends_line = np.roll(letters < _SPACE, -1)
+    return bytes(letters[(letters != _SPACE) | ~ends_line][1:-1].data)

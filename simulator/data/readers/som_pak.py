@@ -18,7 +18,6 @@ from simulator.data.readers.text import Text
 
 _DIMENSION = re.compile(r"([1-9][0-9]{0,8})(\s+(hexa|rect).*)?")
 _QUALIFIERS = ("weight=", "fixed=")
-_NO_QUOTE = "\0"
 _LRN_ASIDE = {"9": "the file declares it a key", "0": "the file declares it unused"}
 _LRN_CLASS = "3"
 
@@ -52,7 +51,7 @@ def read_som_pak(text: Text, options: Options) -> Dataset:
 
     def form_of(first: list[Record]) -> Form:
         form = Form.of(first, SPACES, count + bool(first[0].cells[-1]), options, words=[count])
-        return form._replace(codes=(*form.codes, "x"), quote=_NO_QUOTE)
+        return form._replace(codes=(*form.codes, "x"), quote="")
 
     records, blocks = lines.rows(record_of, form_of, signs="=")
     comments = {words[0]: words[1:] for words in map(str.split, reversed(lines.comments))}
@@ -88,7 +87,7 @@ def read_lrn(text: Text, options: Options) -> Dataset:
 
     def form_of(first: list[Record]) -> Form:
         delimiter = "\t" if "\t" in head[3] else SPACES
-        return Form.of(first, delimiter, width, options)._replace(quote=_NO_QUOTE)
+        return Form.of(first, delimiter, width, options)._replace(quote="")
 
     records, blocks = lines.rows(
         lambda number, line: whole_record(number, _lrn_cells(line, width), width), form_of

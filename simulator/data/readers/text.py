@@ -13,9 +13,9 @@ from algorithms.core.limits import MAX_COLUMNS
 from simulator.data.readers.size import HEAD
 from simulator.progress import report
 
-BLOCK = 2**20  # characters that are cut into cells at a time
+BLOCK = 2**21  # characters that are cut into cells at a time
 EDGE = 2**13  # characters at either end of a table, at least, that are read line by line
-SHORT = 2**18  # so few characters are read line by line before a kernel is loaded
+SHORT = 2**18  # so few characters are read line by line sooner than Arrow is set up
 LONGEST_LINE = 1000 * MAX_COLUMNS
 _PIECE = 2**16  # bytes
 _LINE_END = re.compile(r"\n|\r(?=[^\n])")
@@ -87,8 +87,8 @@ def _encoding(file: BinaryIO) -> str:
     """Judged from a sample: the first lines that hold more than ASCII, which tells nothing."""
     from charset_normalizer import from_bytes
 
-    pieces = iter(lambda: file.read(_PIECE) + file.readline(LONGEST_LINE), b"")
-    sample = next(filterfalse(bytes.isascii, pieces), b"")
+    pieces = iter(lambda: file.read(_PIECE), b"")
+    sample = next(filterfalse(bytes.isascii, pieces), b"") + file.readline(LONGEST_LINE)
     sample += bytes(-len(sample) % 4)  # a character may take four bytes
     readings = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=inf)
     return min((each.encoding for each in readings), key=_ENCODINGS.index, default="utf_8")

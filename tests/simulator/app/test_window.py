@@ -341,3 +341,13 @@ def test_on_a_narrow_screen_the_gallery_and_the_panel_take_turns(open_window):
     user.press("Ctrl+1")
     window.resize(1280, 720)
     user.wait(lambda: all(side.isVisible() for side in sides))
+
+
+def test_a_curves_menu_that_outlives_its_card_changes_nothing(open_window):
+    user = open_window(scene_of("gng", view__curves=["units", "quantization_error"]))
+    (action, *_) = user.stage.curves.cards[1].title.menu().actions()
+    user.window.player.show(curves=["units"])
+    user.wait(user.stage.curves.cards[1].isHidden)
+    action.trigger()
+    user.wait()
+    assert user.moment.scene.view.curves == ("units",)

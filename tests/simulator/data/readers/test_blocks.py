@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 
 from algorithms.core.errors import InputError
 from simulator.data.readers import lines, table
-from simulator.data.readers.cutting import Form
+from simulator.data.readers.cutting import FRACTIONS, Form
 from simulator.data.readers.options import Decimal, Options
-from simulator.data.readers.scanning import FRACTIONS
 from simulator.data.readers.text import Text
 from simulator.progress import Cancelled, listening
 
