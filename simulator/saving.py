@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from shutil import copymode
 
 from algorithms.core.errors import InputError
 
@@ -28,12 +29,23 @@ def write_whole(path: Path, content: bytes) -> None:
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
     """A file to write bit by bit, which replaces `path` only if the block ends well."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft = path.resolve().with_name(f".{path.name[:60]}.{os.getpid()}.part")
     try:
         try:
             yield draft
-            draft.replace(path)
+            put_in_place(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Rename a finished draft, but as if writing: through a link, and heeding the permissions."""
+    path = path.resolve()
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())  # or a power cut could leave neither file
+    if path.exists():
+        path.open("rb+").close()
+        copymode(path, draft)
+    draft.replace(path)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from operator import attrgetter
 from pathlib import Path
 from secrets import randbelow
-from typing import Any, NamedTuple
+from typing import Any
 
 from algorithms.core.parameters import plain
 from algorithms.core.schedule import Decay
@@ -15,6 +15,7 @@ from algorithms.core.snapshot import Codebook
 from simulator.data.supply import Supply
 from simulator.data.touches import Touch
 from simulator.engine.edits import Cue, Edit
+from simulator.engine.history import History, Memento
 from simulator.engine.run import Run
 from simulator.engine.scene import Network, Scene
 from simulator.engine.starting import FIRST_CHOICE, fitting_networks, fitting_view
@@ -24,17 +25,7 @@ from simulator.progress import report
 from simulator.readouts.stage import check_axes
 
 COOLED = 0.9  # the share of its schedules after which a network hardly answers a change
-UNDO_STEPS = 200
-UNDO_BYTES = 256 * 2**20  # of the data that only Undo still needs; one step is always kept
 CATCHING_UP = "Catching up"
-
-
-class Memento(NamedTuple):
-    scene: Scene
-    time: int
-    script: tuple[Edit, ...]
-    saved: Scene | None  # what had been saved of it
-    opening: object  # the same until another scene is opened
 
 
 class Session:
@@ -49,9 +40,7 @@ class Session:
         self.goal: int | None = scene.view.start or None  # the step that the run is heading for
         self.rerun = False  # changes apply from step 0, and the run catches up with the present
         self._script = scene.edits  # those that came with the scene, as opposed to the user's
-        self._undo: list[Memento] = []
-        self._redo: list[Memento] = []
-        self._gesture: Hashable = None
+        self._history = History()
         self._saved: Scene | None = scene
         self._opening = object()
         self._cued: Mapping[str, Any] = {}  # what cues have made of the view
@@ -63,11 +52,11 @@ class Session:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._undo)
+        return bool(self._history.past)
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._redo)
+        return bool(self._history.future)
 
     @property
     def unsaved(self) -> bool:
@@ -214,10 +203,12 @@ class Session:
         self._rearrange([place for place in range(len(self.run.scene.networks)) if place != index])
 
     def undo(self) -> None:
-        self._travel(self._undo, self._redo)
+        if self.can_undo:
+            self._travel(self._history.past[-1], backwards=True)
 
     def redo(self) -> None:
-        self._travel(self._redo, self._undo)
+        if self.can_redo:
+            self._travel(self._history.future[-1], backwards=False)
 
     @property
     def uncued(self) -> Scene:
@@ -280,38 +271,21 @@ class Session:
     def _undoable(self, gesture: Hashable = None) -> Iterator[None]:
         before = self._memento()
         yield
-        if gesture is None or gesture != self._gesture:
-            self._undo = _affordable([*self._undo[-UNDO_STEPS:], before], self.run.scene)
-        self._gesture = gesture
-        self._redo.clear()
+        self._history.note(before, self.run.scene, gesture)
 
-    def _travel(self, source: list[Memento], target: list[Memento]) -> None:
-        if not source:
-            return
-        now, (scene, time, script, saved, opening) = self._memento(), source[-1]
+    def _travel(self, goal: Memento, backwards: bool) -> None:
+        now, (scene, time, script, saved, opening) = self._memento(), goal
         if scene.starts_like(now.scene):
             self.run.rewrite(scene.edits)
             self.run.scene = replace(self.run.scene, cues=scene.cues)
         else:
             self.run.restart(scene)
             self._cued, self._displaced = {}, {}
-        source.pop()
-        target.append(now)
-        self._script, self._gesture = script, None
+        self._history.leave(now, backwards)
+        self._script = script
         if opening is not self._opening:
             self._saved, self._opening = saved, opening
         self.seek(time)
-
-
-def _affordable(mementos: list[Memento], present: Scene) -> list[Memento]:
-    """The latest ones, as far back as their data fits the budget."""
-    held = {id(present.data.dataset.rows): 0}
-    for age, memento in enumerate(reversed(mementos)):
-        rows = memento.scene.data.dataset.rows
-        held.setdefault(id(rows), rows.nbytes)
-        if age and sum(held.values()) > UNDO_BYTES:
-            return mementos[-age:]
-    return mementos
 
 
 def _among(edit: Edit, edits: Iterable[Edit]) -> bool:

@@ -18,6 +18,7 @@ from typing import Any
 
 from algorithms.core.errors import InputError
 from simulator.progress import listening, report
+from simulator.saving import put_in_place
 
 Maker = Callable[[Path], object]  # writes the file at this path, and can be pickled
 
@@ -28,7 +29,7 @@ LOOK_SECONDS = 0.05
 def workshop(path: Path) -> Iterator[Path]:
     """A folder beside `path` for all that the process reads and writes, so that none is left."""
     try:
-        with TemporaryDirectory(".part", ".selforg-", path.parent, True) as folder:
+        with TemporaryDirectory(".part", ".selforg-", path.resolve().parent, True) as folder:
             try:
                 yield Path(folder)
             except InputError as error:
@@ -68,7 +69,7 @@ def make_apart(maker: Maker, folder: Path, path: Path) -> None:
             raise
     if process.returncode:
         raise InputError(news["failure"])
-    draft.replace(path)
+    put_in_place(draft, path)
 
 
 def _serve() -> None:

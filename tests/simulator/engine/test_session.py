@@ -253,7 +253,7 @@ def test_undo_lets_go_of_old_data_that_passes_its_budget(monkeypatch):
     tables = [np.random.default_rng(n).random((1000, 2)) for n in range(6)]
     session = Session(scene_of("gng", data=tables[0]))
     size = session.run.scene.data.dataset.rows.nbytes
-    monkeypatch.setattr("simulator.engine.session.UNDO_BYTES", 2 * size)
+    monkeypatch.setattr("simulator.engine.history.UNDO_BYTES", 2 * size)
     for table in tables[1:]:
         session.choose_data(Supply.of(table))
         session.set({"max_units": 9})
