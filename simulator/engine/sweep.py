@@ -11,6 +11,7 @@ from itertools import product
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
+from warnings import catch_warnings, filterwarnings
 from zlib import crc32
 
 from algorithms.core.errors import InputError
@@ -128,7 +129,9 @@ class Sweep:
         else:
             prefer, work = "threads", partial(_numbered, sweep=self)
         parallel = Parallel(cores, prefer=prefer, return_as="generator_unordered")
-        yield from parallel(delayed(work)(number) for number in numbers)
+        with catch_warnings():  # a sweep that is stopped early says why itself
+            filterwarnings("ignore", r"\d+ tasks", UserWarning, "joblib")
+            yield from parallel(delayed(work)(number) for number in numbers)
 
     def on_cluster(self, numbers: Sequence[int], address: str) -> Finished:
         """On the Dask cluster whose scheduler is at `address`. Data and plugins travel once."""
