@@ -29,6 +29,7 @@ class LectureEditor(QDialog):
         self.chosen.setAccessibleName("Scenes of the lecture")
         self.offered.addItems([_named(*each) for each in offered.items()])
         self.search = QLineEdit(placeholderText="Search scenes")
+        self.search.setAccessibleName("Search scenes")
         self.search.textChanged.connect(self._filter)
         self.offered.setCurrentRow(0)
         self.offered.itemDoubleClicked.connect(self._add)
