@@ -201,16 +201,20 @@ class ElasticNet(OnLattice[ElasticNetParameters], Batch[ElasticNetParameters]):
                 **words,
             )
 
+        (width,) = trace.of(Noted.WIDTH)["value"]
         share = Phase(
             name="Share",
             formula=r"p_{ij} \propto e^{-\| x_i - w_j \|^2 / 2 \kappa^2}",
-            template="κ = {width}: unit {unit} holds {claim} cities",
+            template="κ = {share} × {side} = {width}: unit {unit} holds {claim} cities",
             values={
-                "width": trace.length(trace.of(Noted.WIDTH)["value"][0]),
+                "share": width,
+                "side": trace.length(1.0),
+                "width": trace.length(width),
                 "unit": unit,
                 "claim": claims[unit],
             },
-            sentence="Each city shares itself out among the units, and the nearest get the most.",
+            sentence="Each city shares itself out, most to the nearest units. "
+            "Its reach κ is the width times the data's side.",
             shown=before,
             marks=(Mark("winner", before.weights[unit], "w"),),
             strength=claims / claims.max(),

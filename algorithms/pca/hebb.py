@@ -100,7 +100,7 @@ class Hebb(Hebbian[HebbParameters]):
                 r"\Delta w = \eta \, y \, x",
                 "x",
                 step.signal,
-                "The weights move along the signal, to the side that makes the output larger.",
+                "The weights move along the signal, so that the output grows." + step.rate_in_words,
                 updated,
             ),
             step.normalise(

@@ -9,7 +9,7 @@ from algorithms.core.algorithm import Data, Online, Space, planned_steps
 from algorithms.core.arrays import Floats
 from algorithms.core.compiled import kernel
 from algorithms.core.directions import start_directions
-from algorithms.core.explanation import Mark, Phase, Trace
+from algorithms.core.explanation import Mark, Phase, Trace, spell
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.rates import WITH_AN_END, RateParameters
 from algorithms.core.recorder import Note
@@ -19,7 +19,7 @@ from algorithms.core.units import within_reach
 from algorithms.pca.linear import ComponentParameters, mean_of
 
 VARIANCE_RATE = 0.002  # a unit remembers the variance of its last 500 outputs or so
-RUNAWAY = 1e6  # y² / |x|², which stays below 1 in a settled network
+LONGEST_STEP = 10.0  # of weights that belong near length 1
 SILENCE = 1e-30  # a variance that counts as none
 
 
@@ -125,6 +125,16 @@ def own_rate(state: State, unit: int, output: float, energy: float, rate: float)
     return min(rate / max(state.variances[unit], SILENCE), cap)
 
 
+@kernel
+def would_throw(weights: Floats, gain: float, energy: float) -> bool:
+    """Whether a step of gain × residual is the start of a runaway. `energy` is |residual|².
+
+    Weights that were dragged far off may take long steps, as long as those can bring them back.
+    """
+    squared = gain**2 * energy
+    return squared > LONGEST_STEP**2 and squared > 4 * dot(weights, weights)
+
+
 class Step:
     """A recorded step, with the parts of its story that the rules share."""
 
@@ -132,7 +142,7 @@ class Step:
         self.before, self.after = trace.before, trace.after
         assert self.after.signal is not None
         self.signal = self.after.signal - self.after.centre
-        # In a step that diverges, the units from the runaway onwards note nothing and stay put.
+        # In a step that diverges, the units from the runaway onwards note no rate and stay put.
         self.outputs, self.rates = np.zeros((2, len(self.before.ids)))
         for values, kind in ((self.outputs, Noted.OUTPUT), (self.rates, Noted.RATE)):
             values[trace.of(kind)["unit"]] = trace.of(kind)["value"]
@@ -140,6 +150,12 @@ class Step:
         self.unit = int(np.linalg.norm(self.after.weights - self.before.weights, axis=1).argmax())
         self.size = trace.length(1.0)  # of a prepared unit, in the data's
         self.marks = (Mark("signal", self.after.signal, "x"),)
+
+    @property
+    def rate_in_words(self) -> str:
+        """Why η on the card, which is in the data's units, is not the rate that was set."""
+        spread = "variance" if self.after.centred else "power"
+        return f" η is the rate over the data's {spread}, {spell(self.size**2)}."
 
     def lines(self, starts: Floats, ends: Floats) -> Floats:
         """Segments between points that are given relative to the centre."""

@@ -176,7 +176,8 @@ class MinorComponents(Hebbian[MinorParameters]):
             rf"\Delta w_i = -\eta \, y_i \, {away}",
             "−C⁻¹(x − yw)" if balanced else "−x",
             -inputs[step.unit],
-            f"Each unit turns so that its output gets smaller; unit {step.unit} most.",
+            f"Each unit turns so that its output gets smaller; unit {step.unit} most."
+            + ("" if balanced else step.rate_in_words),
             updated,
         )
         if balanced:  # C⁻¹ takes up the data's units, which leaves the rate without any

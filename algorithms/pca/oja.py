@@ -21,7 +21,6 @@ from algorithms.core.recorder import Event, Recorder, note, report
 from algorithms.core.schedule import Schedule, value_at
 from algorithms.core.snapshot import Goal, LinearMap
 from algorithms.pca.hebbian import (
-    RUNAWAY,
     SILENCE,
     VARIANCE_RATE,
     Hebbian,
@@ -33,6 +32,7 @@ from algorithms.pca.hebbian import (
     dot,
     receive,
     stretch,
+    would_throw,
 )
 from algorithms.pca.linear import ComponentParameters, within_rank
 
@@ -56,7 +56,7 @@ class OjaParameters(HebbianParameters, ComponentParameters):
 
 
 @kernel
-def balance_gains(state: State, rate: float) -> None:
+def balance_gains(state: State, rate: float, miss: float) -> None:
     """gains = rate × precision · outputs. The precision follows by Sherman and Morrison's rule."""
     precision, gains, outputs = state.precision, state.gains, state.outputs
     largest = 0.0
@@ -71,7 +71,6 @@ def balance_gains(state: State, rate: float) -> None:
             precision[unit, other] -= gains[unit] * gains[other] * share
         stretch(precision[unit], forgetting)
     # The cap keeps an outlier from throwing the units past their target.
-    miss = dot(state.residual, state.residual)
     cap = 0.5 / max(surprise, np.sqrt(dot(gains, gains) * miss), SILENCE)
     stretch(gains, min(rate, cap))
 
@@ -95,15 +94,16 @@ def learn(
             outputs[unit] = dot(weights[unit], state.signal)
             note(recorder, Noted.OUTPUT, unit, -1, outputs[unit])
             add(residual, -outputs[unit], weights[unit])
-        if dot(outputs, outputs) > RUNAWAY * dot(state.signal, state.signal):
-            report(recorder, Event.DIVERGENCE)
-            return step + 1
+        miss = dot(residual, residual)
 
         # All learn from the same residual.
         if parameters.balanced:
-            balance_gains(state, rate)
+            balance_gains(state, rate, miss)
         for unit in range(len(weights)):
             gain = state.gains[unit] if parameters.balanced else rate * outputs[unit]
+            if would_throw(weights[unit], gain, miss):
+                report(recorder, Event.DIVERGENCE)
+                return step + 1
             note(recorder, Noted.RATE, unit, -1, gain)
             add(weights[unit], gain, residual)
     return len(signals)
@@ -146,7 +146,8 @@ class Oja(Hebbian[OjaParameters]):
                 formula=rf"\Delta w_i = \eta \, {outputs} \, r",
                 template="Δw = {gain} × r = {change}",
                 values={"unit": step.unit, "gain": gain / step.size, "change": gain * residual},
-                sentence=f"Every unit moves along that same residual; unit {step.unit} most.",
+                sentence=f"Every unit moves along that same residual; unit {step.unit} most."
+                + ("" if self.parameters.balanced else step.rate_in_words),
                 shown=step.after,
                 marks=step.marks,
                 arrows=step.lines(step.before.basis, step.after.basis),

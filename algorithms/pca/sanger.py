@@ -18,17 +18,20 @@ from algorithms.core.recorder import Event, Recorder, must_stop, note, report
 from algorithms.core.schedule import Schedule, value_at
 from algorithms.core.snapshot import Goal, LinearMap
 from algorithms.pca.hebbian import (
-    RUNAWAY,
     Hebbian,
     HebbianParameters,
     Noted,
     State,
     Step,
+    add,
     dot,
     own_rate,
     receive,
+    would_throw,
 )
 from algorithms.pca.linear import ComponentParameters, within_rank
+
+PER_UNIT = " Its η is the rate over its output's variance."
 
 
 class SangerParameters(HebbianParameters, ComponentParameters):
@@ -60,24 +63,23 @@ def learn(
     for step in range(len(signals)):
         receive(state, parameters, signals[step], time + step)
         shared_rate = value_at(rates, time + step)
-        runaway = RUNAWAY * dot(signal, signal)
+        energy = dot(signal, signal)
 
         for unit in range(len(weights)):
             # Project.
             output = dot(weights[unit], residual if parameters.cascade else signal)
             note(recorder, Noted.OUTPUT, unit, -1, output)
-            if output**2 > runaway:
-                report(recorder, Event.DIVERGENCE)
-                break
-
-            own = own_rate(state, unit, output, dot(residual, residual), shared_rate)
+            own = own_rate(state, unit, output, energy, shared_rate)
             rate = own if parameters.rate_per_unit else shared_rate
-            note(recorder, Noted.RATE, unit, -1, rate)
 
             # Subtract this unit's share from the signal, and learn from the rest.
-            for feature in range(len(signal)):
-                residual[feature] -= output * weights[unit, feature]
-                weights[unit, feature] += rate * output * residual[feature]
+            add(residual, -output, weights[unit])
+            energy = dot(residual, residual)
+            if would_throw(weights[unit], rate * output, energy):
+                report(recorder, Event.DIVERGENCE)
+                break
+            note(recorder, Noted.RATE, unit, -1, rate)
+            add(weights[unit], rate * output, residual)
 
         if must_stop(recorder):
             return step + 1
@@ -89,7 +91,7 @@ class Sanger(Hebbian[SangerParameters]):
     title = "Sanger's rule"
     declared = SangerParameters
     goal = Goal.PRINCIPAL
-    divergence_hint = "Lower the rate, or give each unit a rate of its own."
+    divergence_hint = "Lower the rate, or switch on Rate per unit."
 
     @classmethod
     def suggest(cls, given: SangerParameters, data: Data) -> dict[str, Any]:
@@ -120,7 +122,7 @@ class Sanger(Hebbian[SangerParameters]):
                 "r",
                 residual,
                 f"Each unit turns towards what was left unexplained; unit {unit} most."
-                + " Its η is the rate over its output's variance." * self.parameters.rate_per_unit,
+                + (PER_UNIT if self.parameters.rate_per_unit else step.rate_in_words),
                 step.after,
             ),
         ]

@@ -12,6 +12,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Phase
 from algorithms.core.recorder import Event
+from algorithms.core.schedule import Decay
 from algorithms.core.search import nearest_rows
 from simulator.data.preparation import Preparation
 from simulator.data.stream import Stream
@@ -59,7 +60,10 @@ class Track:
         network = self.network
         if network.outcome is not Event.DIVERGENCE:
             return None
-        return f"{network.title} diverged at step {network.step:,}. {network.divergence_hint}"
+        hint, rates = network.divergence_hint, network.schedules().get("rate")
+        if rates and rates.decay in (Decay.GEOMETRIC, Decay.LINEAR) and rates.end > rates.start:
+            hint = hint.replace("the rate", "the final rate")  # towards which it was rising
+        return f"{network.title} diverged at step {network.step:,}. {hint}"
 
     def verdict(self, stream: Stream) -> str | None:
         """If the network has run its course and missed its goal, a message that says so."""
