@@ -1,8 +1,11 @@
 """Entropy, negentropy and mutual information, estimated from samples. All are in nats."""
 
+import math
+
 import numpy as np
 
 from algorithms.core.arrays import Floats, Ints
+from algorithms.core.compiled import compact_kernel, kernel
 
 GAUSSIAN_ENTROPY = 0.5 * np.log(2 * np.pi * np.e)  # at variance 1
 BIN_WIDTH = 1 / 3  # standard deviations; 0 and ±1, where sources often rest, are middles of bins
@@ -44,12 +47,28 @@ def joint_counts(first: Ints, second: Ints) -> Ints:
 
 def entropy(counts: Ints) -> float:
     """−Σ p ln p of a histogram, with the jackknife's correction for thinly filled bins."""
+    return _entropy(np.ascontiguousarray(counts, np.intp).reshape(1, -1), 1, 1)
 
-    def rise(n: Ints) -> Floats:
-        return np.asarray(n * np.log(n) - (n - 1) * np.log(np.maximum(n - 1, 1)))
 
-    filled, total = counts[counts > 0], counts.sum()
-    return float(rise(total) - filled @ rise(filled) / total)
+@compact_kernel
+def _entropy(counts: Ints, height: int, width: int) -> float:
+    """Of a table whose bins are pooled into blocks of this size."""
+    rows, columns = counts.shape
+    total, rises = 0, 0.0
+    for top in range(0, rows, height):
+        for left in range(0, columns, width):
+            count = 0
+            for row in range(top, min(top + height, rows)):
+                for column in range(left, min(left + width, columns)):
+                    count += counts[row, column]
+            total += count
+            rises += count * _rise(count)
+    return _rise(total) - rises / total
+
+
+@kernel
+def _rise(n: int) -> float:
+    return n * math.log(n) - (n - 1) * math.log(n - 1) if n > 1 else 0.0
 
 
 def shared_information(counts: Ints) -> float:
@@ -58,27 +77,24 @@ def shared_information(counts: Ints) -> float:
     Bins blur a density, most of all at sharp edges. Halving them twice, from four times their
     width, uncovers less each time, and further halvings are taken to go on in that ratio.
     """
-    fine, medium, coarse = (_shared(_pooled(counts, width)) for width in (1, 2, 4))
+    fine, medium, coarse = (_shared(counts, width) for width in (1, 2, 4))
     chance = np.count_nonzero(counts == 1) / counts.sum()  # what lone samples can fake
     gain = max(fine - medium - chance, 0.0)
     # At an edge the blur is in proportion to the width, so the ratio is a half at most.
     ratio = gain / max(medium - coarse, 2 * gain) if gain else 0.0
-    most = min(entropy(counts.sum(axis=0)), entropy(counts.sum(axis=1)))
-    return float(np.clip(fine + gain * ratio / (1 - ratio), 0, most))
+    most = min(_entropy(counts, 1, BINS), _entropy(counts, BINS, 1))
+    return float(min(max(fine + gain * ratio / (1 - ratio), 0), most))
 
 
-def _shared(counts: Ints) -> float:
-    return entropy(counts.sum(axis=1)) + entropy(counts.sum(axis=0)) - entropy(counts)
-
-
-def _pooled(counts: Ints, width: int) -> Ints:
-    starts = np.arange(0, BINS, width)
-    return np.add.reduceat(np.add.reduceat(counts, starts, axis=0), starts, axis=1)
+def _shared(counts: Ints, width: int) -> float:
+    apart = _entropy(counts, width, BINS) + _entropy(counts, BINS, width)
+    return apart - _entropy(counts, width, width)
 
 
 def mutual_information(signals: Floats) -> float:
     """The mean over pairs of columns; of many pairs, over an even selection."""
     pairs = np.array(np.triu_indices(signals.shape[1], 1)).T
     pairs = pairs[:: 1 + (len(pairs) - 1) // MAX_PAIRS]
-    bins = {column: binned(signals[:, column]) for column in np.unique(pairs)}
+    columns = np.unique(pairs)
+    bins = dict(zip(columns, binned(np.asfortranarray(signals[:, columns])).T, strict=True))
     return float(np.mean([shared_information(joint_counts(bins[i], bins[j])) for i, j in pairs]))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Floats, blocks
+from algorithms.core.arrays import Floats, Ints, blocks
 from algorithms.core.blas import single_threaded
 from algorithms.core.memory import Memory
 from algorithms.core.mixture import Mixture
@@ -144,7 +144,6 @@ def _of_codebook(
 def _of_linear_map(
     linear: LinearMap, evidence: Evidence, rows: Floats
 ) -> Iterator[tuple[str, float]]:
-    outputs = linear.encode(rows)
     if linear.goal is Goal.WHITE:
         rank = evidence.keep(
             "rank", (), lambda: len(whitening(evidence.rows, rows.shape[1]).forward)
@@ -157,8 +156,9 @@ def _of_linear_map(
         if linear.goal is not Goal.STRONGEST and len(axes) < rows.shape[1]:
             yield "subspace_angle", subspace_angle(weights, axes)
         yield "weight_length", float(np.linalg.norm(linear.weights, axis=1).max())
-        yield "mean_squared_error", float(_squared_errors(linear, outputs, rows, evidence).mean())
+        yield "mean_squared_error", _rebuilding_error(linear, evidence)
     else:
+        outputs = np.asfortranarray(linear.encode(rows))  # numpy is slow to sum down short rows
         yield "kurtosis", float(np.abs(kurtosis(outputs)).mean())
         if outputs.shape[1] > 1:
             yield "mutual_information", mutual_information(outputs)
@@ -166,14 +166,20 @@ def _of_linear_map(
         yield "amari_index", amari_index(linear.weights @ evidence.mixing)
 
 
-def _squared_errors(
-    snapshot: Snapshot, codes: np.ndarray, rows: Floats, evidence: Evidence
-) -> Floats:
+def _rebuilding_error(linear: LinearMap, evidence: Evidence) -> float:
+    """A linear map's error follows from the data's mean and principal axes, without the rows."""
+    (variances, axes), mean = evidence.principal, evidence.mean
+    spread = np.vstack([np.sqrt(variances)[:, None] * axes, mean - linear.centre])
+    missed = spread - spread @ linear.weights.T @ linear.basis
+    return float(np.square(missed).sum(axis=0) @ evidence.preparation.scale**2)
+
+
+def _squared_errors(codebook: Codebook, winners: Ints, rows: Floats, evidence: Evidence) -> Floats:
     """From each row to its decoded version, block by block so that wide data needs little room."""
     weights = evidence.preparation.scale**2
     return np.concatenate(
         [
-            np.square(rows[b] - snapshot.decode(codes[b]), dtype=np.float64) @ weights
+            np.square(rows[b] - codebook.decode(winners[b]), dtype=np.float64) @ weights
             for b in blocks(rows)
         ]
     )

@@ -31,3 +31,10 @@ def test_a_running_network_can_be_cut_down_to_one_unit_and_back(open_window):
         user.choose(user.panel.control("network.approach").combo, approach)
         user.wait(lambda census=census: user.panel.census.text() == census)
         assert user.message == ""
+
+
+def test_it_says_that_herault_jutten_leaves_the_photographs_mixed(open_window):
+    user = open_window(scene_of("herault-jutten", data="mixed-photographs"))
+    user.window.menu["finish"].trigger()
+    user.wait(lambda: user.message.startswith("Separation failed. The sources are still mixed"))
+    assert "not separated" in user.panel.census.text()

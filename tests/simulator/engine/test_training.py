@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 import simulator
 from algorithms.measures.linear import kurtosis
 from algorithms.measures.topology import components
+from tests.scenes import scene_of
 
 ROWS = np.random.default_rng(0).normal(size=(600, 3)) * [30, 10, 5] + [1000, -50, 0]
 
@@ -122,3 +123,27 @@ def test_fastica_finds_both_heartbeats(public_data):
     pulses = [pulse(output) for output in outputs.T[kurtosis(outputs) > 3]]
     assert any(abs(each - 134) < 4 for each in pulses)
     assert any(abs(each - 81) < 4 for each in pulses)
+
+
+@pytest.mark.parametrize("rate", [1.5, 10])
+@pytest.mark.parametrize(("name", "switch"), [("oja", "balanced"), ("sanger", "rate_per_unit")])
+def test_a_runaway_stops_before_its_weights_are_thrown_away(name, switch, rate):
+    run = simulator.Run(scene_of(name, data=ROWS, rate=rate, **{switch: False}))
+    run.advance(run.end)
+    (result,) = run.results()
+    label = run.world.tracks[0].network.declared.declarations()[switch].label
+    assert result.failure.endswith(f"Lower the rate, or switch on {label}.")
+    assert result.measures["weight_length"] < 15
+
+
+def test_a_rate_that_rose_too_far_is_blamed_on_the_final_rate():
+    with pytest.raises(simulator.InputError, match="Lower the final rate"):
+        simulator.train("oja", ROWS, balanced=False, final_rate=10)
+
+
+@pytest.mark.parametrize("centring", ["exact", "off"])
+def test_a_linear_networks_error_is_that_of_its_rebuilt_rows(centring):
+    result = simulator.train("sanger", ROWS, components=2, steps=300, centring=centring)
+    missed = ROWS - result.mean - result.outputs @ result.weights
+    error = np.square(missed).sum(axis=1).mean()
+    assert result.measures["mean_squared_error"] == pytest.approx(error, rel=1e-4)
