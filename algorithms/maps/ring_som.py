@@ -15,7 +15,7 @@ import numpy as np
 
 from algorithms.core.algorithm import Data
 from algorithms.core.arrays import Floats
-from algorithms.core.compiled import kernel
+from algorithms.core.compiled import compact_kernel, kernel
 from algorithms.core.explanation import Phase, Trace
 from algorithms.core.limits import MAX_UNITS
 from algorithms.core.parameters import borrowed, parameter
@@ -83,10 +83,32 @@ class RingSomParameters(MapParameters):
 
 def evened_out(ring: Floats, evening: float) -> Floats:
     """New places along the ring (features × units). A gap gets units as its length^evening."""
-    closed = np.column_stack([ring, ring[:, 0]]).astype(np.float64)
-    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(closed), axis=0) ** evening))
-    marks = np.arange(ring.shape[1]) * (along[-1] / ring.shape[1])
-    return np.array([np.interp(marks, along, feature) for feature in closed], np.float32)
+    places = np.empty(ring.shape, np.float32)
+    _space_out(np.ascontiguousarray(ring, np.float32), evening, np.empty(ring.shape[1]), places)
+    return places
+
+
+@compact_kernel
+def _space_out(ring: Floats, evening: float, claims: Floats, places: Floats) -> None:
+    features, units = ring.shape
+    total = 0.0
+    for gap in range(units):
+        after, squared = gap + 1 if gap + 1 < units else 0, 0.0
+        for feature in range(features):
+            squared += (np.float64(ring[feature, after]) - ring[feature, gap]) ** 2
+        claims[gap] = squared ** (evening / 2)
+        total += claims[gap]
+
+    gap, passed = 0, 0.0
+    for unit in range(units):
+        mark = unit * (total / units)
+        while gap + 1 < units and passed + claims[gap] <= mark:
+            gap, passed = gap + 1, passed + claims[gap]
+        after = gap + 1 if gap + 1 < units else 0
+        share = (mark - passed) / claims[gap] if claims[gap] else 0.0
+        for feature in range(features):
+            start = np.float64(ring[feature, gap])
+            places[feature, unit] = start + share * (ring[feature, after] - start)
 
 
 @kernel

@@ -15,7 +15,7 @@ from algorithms.core.algorithm import Batch, Data, RuleParameters, planned_steps
 from algorithms.core.arrays import Floats, Ints, sample_of
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Mark, Phase, Trace
-from algorithms.core.mixture import Mixture, claims
+from algorithms.core.mixture import Claims, Mixture, claims
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.recorder import Event, Note, Recorder, note, report
 from algorithms.core.snapshot import Codebook
@@ -26,6 +26,8 @@ from algorithms.quantizers.seeding import SAMPLE
 
 MAX_GAUSSIANS = 1000
 MAX_COVARIANCES = 20_000_000  # numbers in all of their matrices
+FAINT = 1e-30  # a responsibility that would be lost in the rounding of a sum
+MANY_COLUMNS = 32
 NO_ROWS = 1e-9  # a unit whose responsibilities add up to less has nothing to be fitted to
 
 
@@ -105,6 +107,21 @@ class Noted(IntEnum):
     FURTHEST = Note.OWN + 1  # unit: the one that moves most; value: its sum of responsibilities
 
 
+def _gather(block: Claims, pulls: Floats, scatters: Floats) -> None:
+    """Add each unit's gaps and their outer products, weighted by its responsibilities."""
+    if pulls.shape[1] < MANY_COLUMNS:
+        weighted = block.gaps * block.responsibilities[:, None]
+        pulls += weighted.sum(axis=2)
+        scatters += weighted @ block.gaps.transpose(0, 2, 1)
+        return
+    # Among many columns, nearly every row belongs to one unit or two.
+    for unit, shares in enumerate(block.responsibilities):
+        own = shares > FAINT
+        gaps = block.gaps[unit][:, own]
+        pulls[unit] += gaps @ shares[own]
+        scatters[unit] += (gaps * shares[own]) @ gaps.T
+
+
 class ExpectationMaximisation(Batch[EmParameters]):
     name = "em"
     title = "Gaussian mixture (EM)"
@@ -142,10 +159,8 @@ class ExpectationMaximisation(Batch[EmParameters]):
         sizes, likelihood = np.zeros_like(state.shares), 0.0
         pulls, scatters = np.zeros_like(state.means), np.zeros_like(state.covariances)
         for block in claims(state.means, state.covariances, state.shares, rows):
-            weighted = block.gaps * block.responsibilities[:, None]
             sizes += block.responsibilities.sum(axis=1)
-            pulls += weighted.sum(axis=2)
-            scatters += weighted @ block.gaps.transpose(0, 2, 1)
+            _gather(block, pulls, scatters)
             likelihood += block.log_densities.sum() / len(rows)
 
         # Maximisation. The gaps were measured from the old means, hence the correction.

@@ -1,9 +1,7 @@
 """Results as CSV, with every number spelled so that it reads back exactly."""
 
-import csv
 import re
 from collections.abc import Iterable
-from io import StringIO
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,7 +16,9 @@ if TYPE_CHECKING:
 
 Columns = list[tuple[str, NDArray[Any]]]
 
-_BLOCK_CELLS = 50_000
+_BLOCK_CELLS = 200_000
+_BLOCK_ROWS = 200  # at least, since each column of a block costs a call of Arrow
+_SPECIAL = re.compile(r'[,"\r\n]')
 # A spreadsheet works out a cell that begins with one of these signs, unless it is a plain number.
 _FORMULA = re.compile(r"\s*(?![-+][0-9]*\.?[0-9]+\Z)[-=+@＝＋－＠]")
 
@@ -71,14 +71,14 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def _csv(columns: Columns) -> bytes:
-    text, count = StringIO(), len(columns[0][1])
-    table = csv.writer(text)
-    table.writerow(map(inert, distinct(name for name, _ in columns)))
-    block = max(1, _BLOCK_CELLS // len(columns))
+    """The csv module would take four times as long, most of it to spell the numbers."""
+    lines = [",".join(map(_field, distinct(name for name, _ in columns)))]
+    count, block = len(columns[0][1]), max(_BLOCK_ROWS, _BLOCK_CELLS // len(columns))
     for start in range(0, count, block):
         report(start / count, "Writing the table")
-        table.writerows(zip(*(_cells(c[start : start + block]) for _, c in columns), strict=True))
-    return encoded(text.getvalue())
+        cells = (_cells(values[start : start + block]) for _, values in columns)
+        lines.append("\r\n".join(map(",".join, zip(*cells, strict=True))))
+    return encoded("\r\n".join([*lines, ""]))
 
 
 def encoded(content: str) -> bytes:
@@ -86,10 +86,19 @@ def encoded(content: str) -> bytes:
     return content.encode("ascii" if content.isascii() else "utf-8-sig", "replace")
 
 
-def _cells(values: NDArray[Any]) -> Iterable[object]:
+def _cells(values: NDArray[Any]) -> Iterable[str]:
     if values.dtype.kind == "f":
-        return np.where(np.isnan(values), None, values).tolist()  # type: ignore[no-any-return, call-overload]
-    return map(inert, values.tolist()) if values.dtype.kind == "U" else values.tolist()
+        import pyarrow as pa
+
+        numbers = pa.array(values.astype(np.float64), mask=np.isnan(values))
+        return list(numbers.cast(pa.string()).fill_null("").to_numpy(zero_copy_only=False))
+    spell = _field if values.dtype.kind in "UO" else str
+    return ("" if cell is None else spell(cell) for cell in values.tolist())
+
+
+def _field(cell: object) -> str:
+    text = inert(str(cell))
+    return '"' + text.replace('"', '""') + '"' if _SPECIAL.search(text) else text
 
 
 def inert(text: str) -> str:

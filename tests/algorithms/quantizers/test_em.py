@@ -4,6 +4,7 @@ from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 
 import simulator
+from algorithms.core.algorithm import Data
 from algorithms.core.errors import InputError
 from algorithms.quantizers.em import ExpectationMaximisation as Em
 from tests.algorithms.prepared import as_is, start
@@ -65,6 +66,20 @@ def test_agrees_with_scikit_learn_from_the_same_start(seed):
     np.testing.assert_allclose(mixture.covariances, peer.covariances_, atol=1e-8)
     np.testing.assert_array_equal(mixture.encode(BLOBS.rows), peer.predict(rows))
     assert mixture.log_likelihood(BLOBS.rows) == pytest.approx(peer.score(rows))
+
+
+def test_an_iteration_among_many_columns_matches_the_textbook():
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(600, 40)) + rng.choice([0, 0.3, 9], (600, 1))
+    data = Data((rows / 20).astype(np.float32))
+    network, rows = start(Em, data, units=3), data.rows.astype(float)
+    joint = densities(network.state.means, network.state.covariances, network.state.shares, rows)
+    claims = joint / joint.sum(axis=0)
+    assert (claims < 1e-30).any() and (abs(claims - 0.5) < 0.45).any()
+    network.advance(1)
+    spreads = [np.cov(rows.T, aweights=r, bias=True) + 1e-6 * np.eye(40) for r in claims]
+    np.testing.assert_allclose(network.state.means, claims @ rows / claims.sum(1)[:, None])
+    np.testing.assert_allclose(network.state.covariances, spreads, atol=1e-12)
 
 
 def test_a_result_has_the_blobs_in_their_own_units():
