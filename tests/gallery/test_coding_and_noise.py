@@ -40,7 +40,7 @@ def test_half_whitening_beats_both_ends():
     assert half < none / 3 and full == pytest.approx(none, rel=0.1)
 
 
-def test_few_components_denoise_best_and_fewer_with_more_noise():
+def test_few_components_denoise_best_and_more_with_less_noise():
     best, every = measures("denoising"), measures("denoising", {"view.denoising.keep": 32})
     assert best["denoised_psnr"] > every["denoised_psnr"] + 2 > best["noisy_psnr"] + 2
-    assert measures("denoising", {"data.noise": 0.2})["best_components"] < best["best_components"]
+    assert measures("denoising", {"data.noise": 0.07})["best_components"] > best["best_components"]

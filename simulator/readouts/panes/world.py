@@ -96,7 +96,6 @@ class World(Readout):
                     stroke=selecting(look, unit_at),
                 ),
             ],
-            columns=1,
         )
 
 
