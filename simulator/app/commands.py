@@ -2,13 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from algorithms.core.limits import MAX_STEPS
 from algorithms.core.recorder import Event
 from simulator.app.actions import Actions, bind, pane_entries
 from simulator.app.learner import Command
 from simulator.app.player import Player, Update
+from simulator.app.question import ask_text
+from simulator.app.typed import typed_number
 from simulator.engine.edits import MAX_NETWORKS
 from simulator.engine.moment import Moment
 from simulator.engine.playback import Playback
@@ -115,17 +117,11 @@ class Commands:
             bind(action, next(keys, "") if action.isVisible() else "", entry.tip)
 
     def _ask_step(self) -> None:
-        dialog = QInputDialog(self._window)
-        dialog.setWindowTitle("Run until")
-        dialog.setLabelText("Go to step:")
-        dialog.setDoubleDecimals(0)
-        dialog.setDoubleRange(0, MAX_STEPS)
-        dialog.setDoubleValue(self._time)
-        dialog.doubleValueSelected.connect(self._go_to)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_text(self._window, "Go to step", "Go", self._go_to, f"{self._time:,}")
 
-    def _go_to(self, step: float) -> None:
+    def _go_to(self, text: str) -> None:
+        step = typed_number(text, "A step", 0, MAX_STEPS)
+
         def command(playback: Playback) -> None:
             playback.pause()
             playback.seek(int(step))

@@ -2,19 +2,12 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QLineEdit,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from algorithms.core.errors import InputError
-from simulator.app.widgets import label
+from algorithms.core.limits import MAX_STEPS
+from simulator.app.typed import typed_number
+from simulator.app.widgets import Combo, button, column, label, row
 from simulator.engine.status import Status
 from simulator.export.film import MOST_SECONDS, check_stretch
 from simulator.export.formats import LONGEST, NARROWEST, check_size
@@ -29,50 +22,42 @@ class ExportDialog(QDialog):
         super().__init__(window)
         self._shot, size, time, span = shot, shot.size, status.moment.time, status.span
         self.setWindowTitle("Export for slides and papers")
-        self.kind = QComboBox()
+        self.kind = Combo("Export")
         self.kind.addItems([PICTURE, STRIP, FILM])
-        self.across, self.down = (QSpinBox(minimum=NARROWEST, maximum=LONGEST) for _ in size)
-        self.across.setValue(size[0])
-        self.down.setValue(size[1])
-        self.scale = QDoubleSpinBox(minimum=0.25, maximum=16, singleStep=0.5, suffix=" ×")
+        self.across, self.down = (QLineEdit(str(side)) for side in size)
+        self.scale = QLineEdit()
         self.scale.setToolTip("Multiplies the pixels, and with them type and lines")
         self.steps = QLineEdit(" ".join(map(str, sorted({0, span // 100, span // 10, span}))))
         self.steps.setToolTip("The steps, with spaces between them")
-        # Steps outgrow the 32 bits of a QSpinBox.
-        self.first, self.last = (
-            QDoubleSpinBox(decimals=0, maximum=max(span, time + 1)) for _ in size
-        )
         # While a step is being explained, a film is of that step.
-        self.first.setValue(time if status.phases else 0)
-        self.last.setValue(time + 1 if status.phases else span)
-        self.seconds = QSpinBox(maximum=MOST_SECONDS, suffix=" s")
-        self.seconds.setSpecialValueText("At the scene's pace")
+        stretch = (time, time + 1) if status.phases else (0, span)
+        self.first, self.last = (QLineEdit(f"{step:,}") for step in stretch)
+        self.seconds = QLineEdit(placeholderText="At the scene's pace")
         self.pixels = label(style="muted", wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.save = buttons.addButton("Save as…", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self._form = form = QFormLayout(self)
-        form.setSizeConstraint(QFormLayout.SizeConstraint.SetFixedSize)
+        self.pixels.setFixedHeight(52)
+        self.save = button("Save as…", self.accept)
+        self.save.setDefault(True)
+        self._form = form = QFormLayout(horizontalSpacing=14, verticalSpacing=8)
+        form.addRow("&Export", self.kind)
         for name, field in (
-            ("&Export", self.kind),
             ("S&teps", self.steps),
             ("&From step", self.first),
             ("T&o step", self.last),
-            ("&Length", self.seconds),
+            ("Seco&nds", self.seconds),
             ("&Width", self.across),
             ("&Height", self.down),
             ("&Scale", self.scale),
         ):
-            field.setMinimumWidth(220)
+            field.setMinimumWidth(260)
             field.setAccessibleName(name.replace("&", ""))
+            field.textChanged.connect(self._count)
             form.addRow(name, field)
-        form.addRow(self.pixels)
-        form.addRow(buttons)
+        foot = row(None, button("Cancel", self.reject), self.save, gap=8)
+        whole = column(self.pixels, foot, gap=4, margins=(22, 20, 22, 18))
+        whole.insertLayout(0, form)
+        whole.setSizeConstraint(QFormLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(whole)
         self.kind.currentTextChanged.connect(self._offer)
-        self.steps.textChanged.connect(self._count)
-        for number in (self.across, self.down, self.scale, self.first, self.last):
-            number.valueChanged.connect(self._count)
         self._offer(PICTURE)
 
     @property
@@ -80,20 +65,27 @@ class ExportDialog(QDialog):
         """Each step of a strip has the width that was given."""
         kind = self.kind.currentText()
         steps = read_steps(self.steps.text()) if kind == STRIP else []
-        size = self.across.value() * max(len(steps), 1), self.down.value()
-        shot = replace(self._shot, size=size, scale=self.scale.value())
+        width = round(typed_number(self.across.text(), "The width", NARROWEST, LONGEST))
+        height = round(typed_number(self.down.text(), "The height", NARROWEST, LONGEST))
+        scale = typed_number(self.scale.text(), "The scale", 0.25, 16, float)
+        shot = replace(self._shot, size=(width * max(len(steps), 1), height), scale=scale)
         check_size(shot)
         if kind != FILM:
             return Order(shot, steps=steps)
-        first, last = round(self.first.value()), round(self.last.value())
+        first, last = (
+            round(typed_number(field.text(), "A step", 0, MAX_STEPS))
+            for field in (self.first, self.last)
+        )
         check_stretch(first, last)
-        return Order(shot, last, first=first, seconds=self.seconds.value() or None)
+        length = self.seconds.text().strip()
+        seconds = typed_number(length, "The seconds", 0.1, MOST_SECONDS, float) if length else None
+        return Order(shot, last, first=first, seconds=seconds)
 
     def _offer(self, kind: str) -> None:
         self._form.setRowVisible(self.steps, kind == STRIP)
         for field in (self.first, self.last, self.seconds):
             self._form.setRowVisible(field, kind == FILM)
-        self.scale.setValue(1 if kind == FILM else 2)
+        self.scale.setText("1" if kind == FILM else "2")
         self._count()
 
     def _count(self) -> None:

@@ -11,6 +11,7 @@ from simulator.app.chooser import Chooser
 from simulator.app.files import SCENES
 from simulator.app.mishaps import describe
 from simulator.app.pictures import STILLS
+from simulator.app.shelf import own_file
 from simulator.engine.playback import Playback
 from simulator.engine.scene_file import save_scene
 from simulator.engine.script import as_python
@@ -34,15 +35,19 @@ class Exports:
         def save(path: Path) -> None:
             def command(playback: Playback) -> None:
                 save_scene(playback.session.performance, path)
-                playback.session.mark_saved()
+                playback.session.mark_saved(path.resolve())
                 playback.source = path.resolve()
                 self._window.files.shelf.note(path, playback.session.run.origin)
                 playback.notice = f"Saved {path.name}."
 
+            self._window.files.plugins.hurry()
             self._player.submit(command)
             ordered()
 
-        self._chooser.ask_new("Save the scene", SCENES, lambda path, _: save(path))
+        if (shown := self._window.shown) is not None:
+            scene = shown.status.moment.scene
+            proposal = own_file(scene) or self._chooser.proposal(scene)
+            self._chooser.ask_new("Save the scene", SCENES, proposal, lambda path, _: save(path))
 
     def ask_export(self) -> None:
         """Offer the formats that fit the network in focus."""
@@ -52,13 +57,16 @@ class Exports:
             look = Look(standing.snapshot, standing.evidence)
             kinds = [*STILLS, *(kind for kind in RESULTS if RESULTS[kind].applies(look))]
             export = partial(self._export, self._window.pictures.saver(self._window.shown))
-            self._chooser.ask_new("Export", ";;".join(kinds), export)
+            proposal = self._chooser.proposal(status.moment.scene, f"step {status.moment.time}")
+            self._chooser.ask_new("Export", ";;".join(kinds), proposal, export)
 
-    def ask_sound(self, content: Callable[[], bytes]) -> None:
+    def ask_sound(self, content: Callable[[], bytes], name: str) -> None:
         def save(path: Path, _: str) -> None:
             self._write(path, lambda _: write_whole(path, content()))
 
-        self._chooser.ask_new("Save as sound", SOUNDS, save)
+        if (shown := self._window.shown) is not None:
+            proposal = self._chooser.proposal(shown.status.moment.scene, name)
+            self._chooser.ask_new("Save as sound", SOUNDS, proposal, save)
 
     def copy_python(self) -> None:
         """Packing stored rows takes a while, so the loader's thread writes the lines."""

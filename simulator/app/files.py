@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QInputDialog
 
-from simulator.app.chooser import Chooser
+from simulator.app.chooser import Chooser, file_name
 from simulator.app.densities import word_density
 from simulator.app.loader import Loader
 from simulator.app.mishaps import describe
 from simulator.app.plugins import PLUGINS, Plugins
 from simulator.app.preview import Preview, settles
-from simulator.app.question import ask
+from simulator.app.question import ask, ask_text
 from simulator.app.shelf import Shelf
 from simulator.data.file import PictureFile
 from simulator.data.fingerprint import StrayFileError
@@ -56,6 +55,7 @@ class Files:
     def open(self, path: Path, *more: Path) -> None:
         """A scene, a map to start from, a picture or data. Several files are sources to mix."""
         self._chooser.opened |= {each.absolute() for each in (path, *more)}
+        self._chooser.folder = path.absolute().parent
         if more:
             self._load_data("the files", lambda: Supply.of({"file": [path, *more]}))
         elif path.suffix.lower() == ".toml":
@@ -104,7 +104,9 @@ class Files:
         self._chooser.ask_existing("Open a scene", SCENES, self.open)
 
     def ask_data(self) -> None:
-        self._chooser.ask_existing("Open a data file", DATA, self.open)
+        self._chooser.ask_existing(
+            "Open data, or several sources to mix", DATA, self.open, several=True
+        )
 
     def ask_plugin(self) -> None:
         self._chooser.ask_existing("Load a plugin", PLUGINS, self.plugins.load)
@@ -123,14 +125,14 @@ class Files:
             self._player.submit(partial(save, path))
             chosen()
 
-        self._chooser.ask_new("Save the lecture", "Lectures (*.toml)", named)
+        proposal = Path(file_name(lecture.title) or "lecture")
+        self._chooser.ask_new("Save the lecture", "Lectures (*.toml)", proposal, named)
 
     def ask_word(self) -> None:
-        dialog = QInputDialog(self._window)
-        dialog.setWindowTitle("A word as data")
-        dialog.setLabelText("The network will fill these letters:")
-        dialog.textValueSelected.connect(lambda word: self.learn_from(lambda: word_density(word)))
-        self._chooser.run(dialog)
+        def fill(word: str) -> None:
+            self.learn_from(lambda: word_density(word))
+
+        self._chooser.run(ask_text(self._window, "A word for the network to fill", "Fill it", fill))
 
     def ask_reading(self) -> None:
         """Preview the table on screen."""

@@ -17,6 +17,7 @@ from simulator.views.theme import font
 
 ROOM_FOR_WORDS = 1270
 OWN_DATA = "own"  # the entry for data that is no generator's
+ELIDED = Qt.TextElideMode.ElideMiddle  # a file's suffix stays in sight
 
 
 class Header(QFrame):
@@ -63,7 +64,10 @@ class Header(QFrame):
             self.algorithm.findData(status.moment.standings[status.focus].rule.name)
         )
         own = supply.source.name not in generators()
-        self.data.setItemText(0, supply.dataset.title if own else "")
+        title = supply.dataset.title if own else ""
+        room = self.data.width() - 46
+        self.data.setItemText(0, self.fontMetrics().elidedText(title, ELIDED, room))
+        self.data.setToolTip(plain_tip(title))
         cast(QListView, self.data.view()).setRowHidden(0, not own)
         cast(QListView, self.data.view()).setRowHidden(
             self.data.findData("preview"), not self._actions["preview"].isEnabled()

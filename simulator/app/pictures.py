@@ -10,11 +10,12 @@ from PySide6.QtGui import QGuiApplication
 
 from algorithms.core.errors import InputError
 from simulator.app.chooser import Chooser
-from simulator.app.export_dialog import FILM, PICTURE, ExportDialog
+from simulator.app.export_dialog import FILM, PICTURE, STRIP, ExportDialog
 from simulator.app.gauge import Gauge
 from simulator.app.loader import Loader
 from simulator.app.mishaps import describe
 from simulator.app.player import Update
+from simulator.engine.prompter import qualified
 from simulator.engine.scene import Scene
 from simulator.engine.scene_file import save_scene
 from simulator.export.apart import Maker, make_apart, workshop
@@ -92,7 +93,10 @@ class Pictures:
                 order = replace(order, shot=replace(order.shot, camera=None))
             save = partial(self._save, shown, order.shot, None if kind == PICTURE else order)
             kinds = ";;".join(FILMS if kind == FILM else STILLS)
-            self._chooser.ask_new(kind, kinds, lambda path, _: save(path))
+            moment = shown.status.moment
+            ending = {PICTURE: f"step {moment.time}", STRIP: "strip"}.get(kind, "")
+            proposal = self._chooser.proposal(moment.scene, ending)
+            self._chooser.ask_new(kind, kinds, proposal, lambda path, _: save(path))
 
         dialog.accepted.connect(accepted)
         self._chooser.run(dialog)
@@ -115,7 +119,9 @@ class Pictures:
                 work = partial(_make, partial(save_picture, sketch, shot), path)
             else:
                 order.check(path)
-                work = partial(_replay, order, status.uncued, path)
+                scene = status.uncued
+                cues = tuple(qualified(scene.cues, scene, status.written_for))
+                work = partial(_replay, order, replace(scene, cues=cues), path)
         except InputError as error:
             self._complain(error)
             return

@@ -44,11 +44,15 @@ class Plugins:
         self._read[path] = _stamp(path)
         self._submit(path, True)
 
-    def _submit(self, path: Path, chosen: bool) -> None:
-        """The learner may be caught in the very loop that this file mends."""
+    def hurry(self) -> None:
+        """Stop a step that does not return, so that the next command gets its turn."""
         waiting = ExitStack()
         waiting.enter_context(impatience())
         self._player.submit(lambda _: waiting.close())
+
+    def _submit(self, path: Path, chosen: bool) -> None:
+        """The learner may be caught in the very loop that this file mends."""
+        self.hurry()
         self._player.submit(partial(self._load, path, chosen))
 
     def _watch(self) -> None:

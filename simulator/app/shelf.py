@@ -11,12 +11,19 @@ from simulator.app.player import Update
 from simulator.bundled import SCENES
 from simulator.engine import recovery
 from simulator.engine.playback import Playback
+from simulator.engine.scene import Scene
 from simulator.export.formats import save_image
 from simulator.export.thumbnails import thumbnail
 from simulator.saving import write_whole
 from simulator.views.theme import THEMES
 
 KEPT = 40
+
+
+def own_file(scene: Scene) -> Path | None:
+    """The scene's file, unless it is one that selforg ships or keeps."""
+    path = scene.path
+    return None if not path or any(map(path.is_relative_to, (SCENES, recovery.folder()))) else path
 
 
 def own_files() -> list[Path]:
@@ -40,9 +47,7 @@ class Shelf:
     def note_opened(self, playback: Playback) -> None:
         """List the scene on show if it has a file, and that is the user's own."""
         run = playback.session.run
-        if (path := run.scene.path) and not any(
-            map(path.is_relative_to, (SCENES, recovery.folder()))
-        ):
+        if path := own_file(run.scene):
             playback.source = path.resolve()
             self.note(path, run.origin)
 

@@ -21,7 +21,7 @@ MAX_LISTED = 256  # channels of each stage
 
 class SoundBar(QWidget):
     said = Signal(str, bool)  # a message, and whether it tells of a failure
-    saving = Signal(object)  # a function that makes the file's content
+    saving = Signal(object, str)  # a function that makes the file's content, and what that is
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,7 +40,9 @@ class SoundBar(QWidget):
         self.save.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.save.setMenu(menu := QMenu(self.save))
         menu.addAction("Save this channel…").triggered.connect(lambda: self._save(alone=True))
-        menu.addAction("Save all of its stack…").triggered.connect(lambda: self._save(alone=False))
+        menu.addAction("Save all channels of its kind…").triggered.connect(
+            lambda: self._save(alone=False)
+        )
         for part in (self.choice, self.listen, self.save):
             part.setFixedHeight(25)
         self.setLayout(row(self.choice, self.listen, self.save, gap=5))
@@ -71,7 +73,7 @@ class SoundBar(QWidget):
 
     def tick(self) -> None:
         """Keep the loudspeaker supplied, from the network as it is now."""
-        if self._speaker is None or self._evidence is None:
+        if self._speaker is None or self._evidence is None or not self.listen.isChecked():
             return
         try:
             room = self._speaker.room()
@@ -85,11 +87,16 @@ class SoundBar(QWidget):
             self._time = times[-1] % sound.length
 
     def stop(self) -> None:
+        if self._speaker is not None and self.listen.text() != "Listen":
+            self._speaker.rest()
+            self.listen.setText("Listen")
+        self._time = 0.0
+        self.listen.setChecked(False)
+
+    def release(self) -> None:
         if self._speaker is not None:
             self._speaker.close()
-            self.listen.setText("Listen")
-        self._speaker, self._time = None, 0.0
-        self.listen.setChecked(False)
+        self._speaker = None
 
     @property
     def _chosen(self) -> tuple[Channels, int]:
@@ -117,7 +124,9 @@ class SoundBar(QWidget):
             self.stop()
             return
         try:
-            self._speaker = Speaker()
+            if self._speaker is None or not self._speaker.wake():
+                self.release()
+                self._speaker = Speaker()
         except SilenceError as silence:
             self._fail(silence)
             return
@@ -129,6 +138,7 @@ class SoundBar(QWidget):
     def _fail(self, silence: SilenceError) -> None:
         brief, reason = silence.args
         self.stop()
+        self.release()
         self.listen.setText(brief)
         self.listen.setEnabled(not isinstance(silence, StalledError))
         self.said.emit(f"{reason} You can still save a WAV file.", True)
@@ -136,4 +146,5 @@ class SoundBar(QWidget):
     def _save(self, alone: bool) -> None:
         (channels, index), evidence = self._chosen, self._evidence
         assert evidence is not None
-        self.saving.emit(lambda: wav(channels, evidence, index if alone else None))
+        name = self.choice.currentText() if alone else channels.noun
+        self.saving.emit(lambda: wav(channels, evidence, index if alone else None), name)

@@ -3,6 +3,7 @@
 from time import perf_counter
 
 import numpy as np
+from PySide6.QtCore import QTimer
 
 from algorithms.core.arrays import Floats
 
@@ -19,7 +20,11 @@ class StalledError(SilenceError):
 
 
 class Speaker:
-    """Takes samples from −1 to 1 at its own `rate`, as many at a time as it has `room` for."""
+    """Takes samples from −1 to 1 at its own `rate`, as many at a time as it has `room` for.
+
+    It rests between playbacks instead of closing, since Qt crashes on opening a device whose
+    sound server has died meanwhile.
+    """
 
     def __init__(self) -> None:
         try:  # This needs the system's sound libraries, which nothing else does.
@@ -29,6 +34,7 @@ class Speaker:
         device = QMediaDevices.defaultAudioOutput()
         if device.isNull():
             raise SilenceError("No sound device", "No loudspeaker or headphones were found.")
+        self._device, self._default = device, QMediaDevices.defaultAudioOutput
         self._format = device.preferredFormat()
         self._format.setSampleFormat(QAudioFormat.SampleFormat.Int16)
         self.rate = self._format.sampleRate()
@@ -36,6 +42,19 @@ class Speaker:
         self._sink.setBufferSize(self._format.bytesForDuration(AHEAD_MICROSECONDS))
         self._stream = self._sink.start()
         self._taken = perf_counter()
+        self._drained = QTimer(singleShot=True, interval=2 * AHEAD_MICROSECONDS // 1000)
+        self._drained.timeout.connect(self._sink.suspend)
+
+    def rest(self) -> None:
+        """What it has been given plays out first, or it would be heard on waking."""
+        self._drained.start()
+
+    def wake(self) -> bool:
+        """False if sound now goes to another device."""
+        self._drained.stop()
+        self._sink.resume()
+        self._taken = perf_counter()
+        return bool(self._default() == self._device)
 
     def room(self) -> int:
         if room := self._format.framesForBytes(self._sink.bytesFree()):
@@ -51,5 +70,6 @@ class Speaker:
         self._stream.write(frames.tobytes())
 
     def close(self) -> None:
+        self._drained.stop()
         self._sink.reset()
         self._sink.stop()

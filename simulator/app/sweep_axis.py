@@ -75,6 +75,9 @@ def listed(declared: Declaration, text: str) -> list[Any]:
         separator = ","
     elif declared.type is int and " " in text.strip() and re.search(r"\d,\d{3}\b", text):
         separator = r",?\s+"  # as in 10,000, 20,000
+    elif declared.type is float and re.search(r"\s|,0\d", text.strip()):
+        text = re.sub(r"(?<!\S)(-?\d+),(\d+)(?=,?\s|$)", r"\1.\2", text)  # as in 0,1 0,25
+        separator = r"[,\s]"
     else:
         separator = r"[,\s]"
     words = [word.strip() for word in re.split(separator, text.lower()) if word.strip()]

@@ -46,6 +46,7 @@ class Teaching:
         self._menu["sweep"].setEnabled(not wanted)
         window.player.submit(self._talk.present if wanted else self._talk.leave)
         window.menuBar().setVisible(not wanted)
+        window.notice.hide()  # it was meant for the lecturer, or for the slide
         self._enable()
         if wanted:
             self._state = window.windowState()

@@ -3,6 +3,7 @@
 import re
 from typing import Any, get_args, get_origin
 
+from algorithms.core.errors import InputError
 from algorithms.core.parameters import Declaration
 
 
@@ -13,12 +14,22 @@ def shown(declared: Declaration, value: Any) -> str:
         return (" × " if declared.name == "shape" else ", ").join(map(str, value))
     if isinstance(value, float):
         return f"{value:.4g}"
-    return f"{value:,}" if isinstance(value, int) else str(value)
+    short = declared.high is not None and declared.high < 10_000  # such as a year
+    return f"{value:,}" if isinstance(value, int) and not short else str(value)
 
 
 def parsed(declared: Declaration, text: str) -> Any:
     """The value meant by `text`. Nonsense is passed on, for the declaration to refuse."""
     return _parsed(declared.type, text.strip())
+
+
+def typed_number(text: str, name: str, low: float, high: float, kind: type = int) -> float:
+    """The number in a field of a dialog, where no declaration checks it."""
+    number = _parsed(kind, text.strip())
+    if isinstance(number, str) or not low <= number <= high or (kind is int and number % 1):
+        whole = "whole " * (kind is int)
+        raise InputError(f"{name} must be a {whole}number from {low:,} to {high:,}.")
+    return float(number)
 
 
 def _parsed(kind: Any, text: str) -> Any:

@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Callable
 from functools import partial
-from importlib.metadata import version
 from itertools import zip_longest
 from typing import cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
+from simulator.app.about import show_about
 from simulator.app.actions import Actions
 from simulator.app.chooser import Chooser
 from simulator.app.commands import Commands
@@ -39,11 +39,6 @@ from simulator.views.style import dress, icon
 from simulator.views.theme import DARK, LIGHT, Theme
 
 FRAME_MILLISECONDS = 16
-ABOUT = """Watch unsupervised neural networks organise themselves.
-
-Space plays and pauses, and the arrow keys step.
-Drag the picture to pan or orbit; with Shift, it always pans. Scroll to zoom.
-Drop a scene, a table or a picture on the window to open it."""
 
 
 class Window(QMainWindow):
@@ -92,7 +87,7 @@ class Window(QMainWindow):
             return
         self._timer.stop()
         self.teaching.present(False)
-        self.stage.sound.stop()
+        self.stage.sound.release()
         self._settings.setValue("geometry", self.saveGeometry())
         self._settings.setValue("invert", self.menu["invert"].isChecked())
         self._sides.remember()
@@ -156,7 +151,7 @@ class Window(QMainWindow):
             "key_pointer": self._point,
             "search": self._search,
             "invert": self._retheme,
-            "about": self._about,
+            "about": partial(show_about, self),
         }
         for name, slot in slots.items():
             self.menu[name].triggered.connect(lambda _=False, slot=slot: slot())
@@ -278,10 +273,3 @@ class Window(QMainWindow):
         self.menu["gallery"].setChecked(True)
         self.gallery.search.setFocus()
         self.gallery.search.selectAll()
-
-    def _about(self) -> None:
-        box = QMessageBox(self, text=f"selforg {version('selforg')}", informativeText=ABOUT)
-        box.setWindowTitle("About selforg")
-        box.setIconPixmap(icon("logo").pixmap(48))
-        box.finished.connect(box.deleteLater)
-        box.open()

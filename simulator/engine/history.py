@@ -16,6 +16,7 @@ class Memento(NamedTuple):
     script: tuple[Edit, ...]
     saved: Scene | None  # what had been saved of it
     opening: object  # the same until another scene is opened
+    told: Scene  # the run that its captions were written for
 
 
 class History:

@@ -1,10 +1,15 @@
 """Keeps track of the cues that a run has passed, and of where a presenter's clicker stops."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from math import inf
 
 from simulator.engine.edits import Cue, Until
 from simulator.engine.run import Run
+from simulator.engine.scene import Scene
 from simulator.engine.session import Session
+
+QUALIFIER = "Without your changes: "
 
 
 class Prompter:
@@ -43,10 +48,11 @@ class Prompter:
 
     def follow(self) -> None:
         """Pass or take back cues, to match the step at which the run is."""
-        run = self._session.run
-        timed_for = run.origin, run.scene.edits, run.scene.cues, run.scene.notes, self.presenting
+        run, told = self._session.run, self._session.told
+        scene = run.scene
+        timed_for = run.origin, scene.edits, scene.cues, scene.notes, told, self.presenting
         if timed_for != self._timed_for:
-            self._timed_for, self.cues = timed_for, timed_cues(run)
+            self._timed_for, self.cues = timed_for, qualified(timed_cues(run), scene, told)
             if self.presenting:
                 self.cues = _framed(self.cues, run)
         earlier, due = bisect_left(self._times, self._now), bisect_right(self._times, self._now)
@@ -68,6 +74,17 @@ class Prompter:
 
 def last_said(cues: list[Cue]) -> str:
     return next((cue.say for cue in reversed(cues) if cue.say), "")
+
+
+def qualified(cues: Iterable[Cue], scene: Scene, told: Scene) -> list[Cue]:
+    """Captions speak of the run that they were `told` for. Where `scene` departs, they say so."""
+    pairs = ((scene.edits, told.edits), (told.edits, scene.edits))
+    steps = (edit.at for edits, others in pairs for edit in edits if edit not in others)
+    departure = min(steps, default=inf) if scene.starts_like(told) else 0
+    return [
+        cue.changed({"say": QUALIFIER + cue.say}) if cue.say and cue.at > departure else cue
+        for cue in cues
+    ]
 
 
 def timed_cues(run: Run) -> list[Cue]:

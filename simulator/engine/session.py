@@ -43,6 +43,7 @@ class Session:
         self._history = History()
         self._saved: Scene | None = scene
         self._opening = object()
+        self.told = scene  # the run that the captions were written for
         self._cued: Mapping[str, Any] = {}  # what cues have made of the view
         self._displaced: dict[str, Any] = {}  # and what it was without them
 
@@ -72,8 +73,8 @@ class Session:
             return scene
         return replace(scene, edits=(*scene.edits, Edit.read({"at": self.time})))
 
-    def mark_saved(self) -> None:
-        self._saved = self.run.scene
+    def mark_saved(self, path: Path) -> None:
+        self._saved = self.told = self.run.scene = replace(self.run.scene, path=path)
 
     def seek(self, time: int) -> None:
         self.run.approach(max(time, 0))
@@ -92,6 +93,7 @@ class Session:
             self._cued, self._displaced = {}, {}
             self.seek(scene.view.start)
         self._saved, self._opening = (self.run.scene if saved else None), object()
+        self.told = self.run.scene
 
     def set(self, values: Mapping[str, Any], gesture: Hashable = None) -> None:
         """Change parameters in the way that shows their effect."""
@@ -142,7 +144,7 @@ class Session:
         check_edits(scene)
         with self._undoable():
             self.run.rewrite(scene.edits)
-            self.run.scene = scene
+            self.told = self.run.scene = scene
             self._script = tuple(
                 edit
                 for edit in scene.edits
@@ -166,7 +168,7 @@ class Session:
         self._begin(replace(scene, edits=kept), tuple(e for e in kept if _among(e, self._script)))
         self.seek(time)
         if saved:
-            self.mark_saved()
+            self._saved = self.told = self.run.scene
 
     def reseed(self) -> None:
         self.restart(lambda scene: _without_unit_edits(scene).changed({"seed": randbelow(10**6)}))
@@ -265,7 +267,7 @@ class Session:
         self._script, self.goal = script, None
 
     def _memento(self) -> Memento:
-        return Memento(self.uncued, self.time, self._script, self._saved, self._opening)
+        return Memento(self.uncued, self.time, self._script, self._saved, self._opening, self.told)
 
     @contextmanager
     def _undoable(self, gesture: Hashable = None) -> Iterator[None]:
@@ -274,7 +276,7 @@ class Session:
         self._history.note(before, self.run.scene, gesture)
 
     def _travel(self, goal: Memento, backwards: bool) -> None:
-        now, (scene, time, script, saved, opening) = self._memento(), goal
+        now, (scene, time, script, saved, opening, told) = self._memento(), goal
         if scene.starts_like(now.scene):
             self.run.rewrite(scene.edits)
             self.run.scene = replace(self.run.scene, cues=scene.cues)
@@ -282,7 +284,7 @@ class Session:
             self.run.restart(scene)
             self._cued, self._displaced = {}, {}
         self._history.leave(now, backwards)
-        self._script = script
+        self._script, self.told = script, told
         if opening is not self._opening:
             self._saved, self._opening = saved, opening
         self.seek(time)

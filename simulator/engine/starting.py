@@ -38,7 +38,9 @@ def check_runnable(scene: Scene) -> None:
 
 def fitting_networks(scene: Scene, data: Supply) -> tuple[Network, ...]:
     """The scene's networks for other data: as they are, else with their defaults, else another."""
-    if data.dataset.kind != scene.data.dataset.kind and data.dataset.kind != "points":
+    kind = data.dataset.kind
+    # Any rule is worth trying on generated points, but a mesh after a recording is a new task.
+    if kind != scene.data.dataset.kind and (kind != "points" or data.files):
         return scene_for(data).networks
     stream = Stream(data, scene.seed)
 

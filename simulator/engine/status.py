@@ -31,6 +31,7 @@ class Status:
     defaults: Mapping[str, Any]  # of the network in focus, on this data
     objections: Mapping[str, str]  # why other algorithms cannot learn from this data
     uncued: Scene  # with the view as it is before any cue
+    written_for: Scene  # the run that the captions speak of
     caption: str
     stops: tuple[int, int]  # how many of the clicker's stops have been reached, and of how many
 
@@ -72,6 +73,7 @@ class Reporter:
             known.defaults if known else _defaults(network),
             known.objections if known else _objections(network.data),
             session.uncued,
+            session.told,
             prompter.caption,
             (sum(stop < prompter.passed for stop in prompter.stops), len(prompter.stops)),
         )

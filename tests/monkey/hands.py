@@ -173,7 +173,7 @@ class Hands:
             path = self.pick([each for each in files if f"*{each.suffix}" in kind] or files)
         self.diary(f"file {path.name}")
         if self.random.random() < 0.9:
-            dialog.fileSelected.emit(str(path))
+            dialog.filesSelected.emit([str(path)])
         dialog.reject()
 
     def point(self, widget):

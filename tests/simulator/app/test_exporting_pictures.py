@@ -40,8 +40,7 @@ def export(user, kind, path, **fields):
     dialog = user.window.findChild(ExportDialog)
     dialog.kind.setCurrentText(kind)
     for name, value in fields.items():
-        field = getattr(dialog, name)
-        (field.setText if isinstance(value, str) else field.setValue)(value)
+        getattr(dialog, name).setText(str(value))
     user.click(dialog.save)
     answer(user, path)
 

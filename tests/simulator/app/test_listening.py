@@ -20,7 +20,7 @@ class Card:
     """QtMultimedia with one stereo device, which has room only when a test gives it some."""
 
     def __init__(self, present=True):
-        self.free, self.written, self.running = 0, b"", False
+        self.free, self.written, self.running, self.opened = 0, b"", False, 0
         layout = SimpleNamespace(
             setSampleFormat=lambda kind: None,
             sampleRate=lambda: 32_000,
@@ -35,8 +35,14 @@ class Card:
         self.setBufferSize = self.reset = lambda *_: None
 
     def start(self):
-        self.running = True
+        self.running, self.opened = True, self.opened + 1
         return self
+
+    def suspend(self):
+        self.running = False
+
+    def resume(self):
+        self.running = True
 
     def stop(self):
         self.running = False
@@ -77,14 +83,15 @@ def test_an_output_is_heard_coming_clean_while_it_plays(open_window, monkeypatch
         bar.choice.setCurrentText(name)
         assert likeness(card.hear(user), signal) > 0.999
     user.click(bar.listen)
-    assert not card.running and bar.listen.text() == "Listen"
+    user.wait(lambda: not card.running and bar.listen.text() == "Listen")
     user.click(bar.listen)
+    assert card.running and card.opened == 1  # its server may have died, and Qt would then crash
     card.stop()  # unplugged
     user.wait(lambda: bar.listen.text() == "No sound device")
     user.click(bar.listen)
     assert card.running and bar.listen.text() == "Stop"
     user.choose(user.window.header.data, "ring")
-    assert not card.running and not bar.isVisible()
+    user.wait(lambda: not card.running and not bar.isVisible())
 
 
 def test_a_stalled_device_is_not_opened_again(open_window, monkeypatch):

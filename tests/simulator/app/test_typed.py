@@ -35,3 +35,7 @@ def test_typed_values(name, text, value):
 def test_names_with_spaces_survive_being_shown_and_typed_again():
     declared, names = Options.declarations()["features"], ["wing span", "body mass"]
     assert parsed(declared, shown(declared, names)) == names
+
+
+def test_a_year_has_no_comma():
+    assert shown(generators()["countries"].declarations()["year"], 2007) == "2007"

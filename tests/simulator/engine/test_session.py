@@ -268,3 +268,11 @@ def test_the_focus_never_points_at_a_network_that_has_gone():
     playback.session.remove(1)
     playback.session.clone(playback.focus)
     assert [each.algorithm for each in playback.session.run.scene.networks] == ["gng", "gng"]
+
+
+def test_a_file_of_another_kind_gets_the_network_that_suits_it(tmp_path):
+    np.save(path := tmp_path / "cloud.npy", np.random.default_rng(0).random((50, 3)))
+    for data, algorithm in (("ring", "fastica"), (path, "gng")):
+        session = Session(scene_of("fastica"))
+        session.choose_data(Supply.of(data))
+        assert session.run.scene.networks[0].algorithm == algorithm
