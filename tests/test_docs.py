@@ -1,4 +1,7 @@
-"""The manual's examples work, and its reference is up to date."""
+"""The manual's examples work, and its reference is up to date.
+
+The examples of plugins.md, in `py` and `console` blocks, run in tests/simulator/plugins.
+"""
 
 import re
 import shlex
@@ -10,7 +13,9 @@ import simulator
 from simulator.app import launch
 from simulator.cli import main
 from simulator.cli.reference import reference
+from simulator.data.readers import SUFFIXES
 from simulator.engine.lecture import is_lecture, load_lecture
+from simulator.readouts.readout import readouts
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -65,3 +70,20 @@ def test_scene_examples(text, tmp_path):
     run = simulator.Run(simulator.load_scene(name), history=False)
     run.advance(run.end)
     assert run.time > 0 and all(result.measures for result in run.results())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_sections_find_their_headings(page):
+    for target, section in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text("utf-8")):
+        text = (page.parent / target if target else page).read_text("utf-8")
+        headings = re.findall(r"^#+ (.*)", text.lower(), re.MULTILINE)
+        assert section in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_every_pane_suffix_and_lecture_is_in_the_manual():
+    def named(page):
+        return set(re.findall(r"`([^`\n]+)`", (ROOT / "docs" / page).read_text("utf-8")))
+
+    assert set(readouts()) <= named("views.md") and set(SUFFIXES) <= named("data.md")
+    lectures = [name for name in named("teaching.md") if name.startswith("lectures/")]
+    assert len({load_lecture(name).title for name in lectures}) == len([*ROOT.glob("lectures/*")])

@@ -77,10 +77,13 @@ def test_the_manuals_example_learns_rewinds_and_compares(write):
     assert not np.array_equal(weights(run, 1), weights(straight))
 
 
-def test_the_manuals_commands(write, capsys, qapp):
+def test_the_manuals_commands(write, capsys, qapp, monkeypatch):
     write(CONSCIENCE)
-    for line in re.findall(r"^selforg (r.*)", MANUAL, re.MULTILINE):
+    shown = []
+    monkeypatch.setattr("simulator.app.launch.show", lambda scene, *_: shown.append(scene))
+    for line in re.findall(r"^selforg (.*)", MANUAL, re.MULTILINE):
         main(shlex.split(line))
+    assert [scene.networks[0].algorithm for scene in shown] == ["my-conscience"]
     main(["list", "algorithms", "--plugin", "conscience.py"])
     out = capsys.readouterr().out
     assert "my-conscience: 10,000 steps" in out and "My conscience rule" in out
