@@ -15,19 +15,18 @@ from algorithms.core.algorithm import Batch, Data, RuleParameters, planned_steps
 from algorithms.core.arrays import Floats, Ints, sample_of
 from algorithms.core.errors import InputError
 from algorithms.core.explanation import Mark, Phase, Trace
-from algorithms.core.mixture import Claims, Mixture, claims
+from algorithms.core.mixture import Mixture
 from algorithms.core.parameters import Choice, parameter
 from algorithms.core.recorder import Event, Note, Recorder, note, report
 from algorithms.core.snapshot import Codebook
 from algorithms.core.units import Start, first_weights, within_reach
 from algorithms.core.whitening import moments
+from algorithms.quantizers.expectation import expect
 from algorithms.quantizers.lbg_u import LbgU
 from algorithms.quantizers.seeding import SAMPLE
 
 MAX_GAUSSIANS = 1000
 MAX_COVARIANCES = 20_000_000  # numbers in all of their matrices
-FAINT = 1e-30  # a responsibility that would be lost in the rounding of a sum
-MANY_COLUMNS = 32
 NO_ROWS = 1e-9  # a unit whose responsibilities add up to less has nothing to be fitted to
 
 
@@ -107,21 +106,6 @@ class Noted(IntEnum):
     FURTHEST = Note.OWN + 1  # unit: the one that moves most; value: its sum of responsibilities
 
 
-def _gather(block: Claims, pulls: Floats, scatters: Floats) -> None:
-    """Add each unit's gaps and their outer products, weighted by its responsibilities."""
-    if pulls.shape[1] < MANY_COLUMNS:
-        weighted = block.gaps * block.responsibilities[:, None]
-        pulls += weighted.sum(axis=2)
-        scatters += weighted @ block.gaps.transpose(0, 2, 1)
-        return
-    # Among many columns, nearly every row belongs to one unit or two.
-    for unit, shares in enumerate(block.responsibilities):
-        own = shares > FAINT
-        gaps = block.gaps[unit][:, own]
-        pulls[unit] += gaps @ shares[own]
-        scatters[unit] += (gaps * shares[own]) @ gaps.T
-
-
 class ExpectationMaximisation(Batch[EmParameters]):
     name = "em"
     title = "Gaussian mixture (EM)"
@@ -156,12 +140,9 @@ class ExpectationMaximisation(Batch[EmParameters]):
         state, rows = self.state, self.data.rows
 
         # Expectation. Of the responsibilities, only the sums that maximisation needs are kept.
-        sizes, likelihood = np.zeros_like(state.shares), 0.0
-        pulls, scatters = np.zeros_like(state.means), np.zeros_like(state.covariances)
-        for block in claims(state.means, state.covariances, state.shares, rows):
-            sizes += block.responsibilities.sum(axis=1)
-            _gather(block, pulls, scatters)
-            likelihood += block.log_densities.sum() / len(rows)
+        sizes, pulls, scatters, likelihood = expect(
+            state.means, state.covariances, state.shares, rows
+        )
 
         # Maximisation. The gaps were measured from the old means, hence the correction.
         fed = sizes > NO_ROWS
@@ -242,7 +223,7 @@ class ExpectationMaximisation(Batch[EmParameters]):
         row, size = furthest["unit"], float(furthest["value"])
         unit, share = int(before.ids[row]), float(after.numbers["share"][row])
         marks = (Mark("winner", after.weights[row], "μ"),)
-        expect = Phase(
+        share_out = Phase(
             name="Expect",
             formula=r"r_{nk} \propto \pi_k \, N(x_n \mid \mu_k, \Sigma_k)",
             template="mean log-likelihood = {likelihood}",
@@ -277,4 +258,4 @@ class ExpectationMaximisation(Batch[EmParameters]):
             shown=after,
             marks=marks,
         )
-        return [expect, move, reshape]
+        return [share_out, move, reshape]

@@ -28,6 +28,7 @@ from algorithms.core.recorder import Event, Note, Recorder, note, report
 from algorithms.quantizers.linkage import Linkage, Tree, grow_tree
 
 MAX_ROWS = 10_000  # the distances between them take 400 MB
+ROUNDING = 1e-6  # of float32 rows, as a share of their side
 
 
 # For the Explain card: the distance between two clusters, and the same in words.
@@ -80,6 +81,13 @@ class State:
 
 class Noted(IntEnum):
     MERGE = Note.OWN  # the last of a step: unit goes into other; value: how far apart they were
+
+
+def _only_shifted(new: Floats, old: Floats) -> bool:
+    """Then the tree stays as it is, and dragging the data need not wait for another."""
+    if new.shape != old.shape:
+        return False
+    return bool(np.ptp(new - old, axis=0).max() <= ROUNDING * np.ptp(old, axis=0).max())
 
 
 class Hierarchy(Batch[HierarchyParameters]):
@@ -136,7 +144,7 @@ class Hierarchy(Batch[HierarchyParameters]):
 
     def see(self, data: Data) -> None:
         self.configure({}, data)  # painting can take the data past the limit
-        if not np.array_equal(data.rows, self.data.rows):
+        if not _only_shifted(data.rows, self.data.rows):
             self._regrow(data)
         super().see(data)
 

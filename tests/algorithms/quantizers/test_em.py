@@ -70,7 +70,7 @@ def test_agrees_with_scikit_learn_from_the_same_start(seed):
 
 def test_an_iteration_among_many_columns_matches_the_textbook():
     rng = np.random.default_rng(0)
-    rows = rng.normal(size=(600, 40)) + rng.choice([0, 0.3, 9], (600, 1))
+    rows = rng.normal(size=(10_000, 40)) + rng.choice([0, 0.3, 9], (10_000, 1))
     data = Data((rows / 20).astype(np.float32))
     network, rows = start(Em, data, units=3), data.rows.astype(float)
     joint = densities(network.state.means, network.state.covariances, network.state.shares, rows)

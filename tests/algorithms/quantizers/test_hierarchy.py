@@ -96,3 +96,12 @@ def test_among_ties_and_repeats_every_cluster_stands_in_one_stretch(linkage):
         owners = network.snapshot().assignment[in_order]
         assert np.count_nonzero(np.diff(owners)) == owners.max()
         network.advance(1)
+
+
+def test_the_tree_outlasts_a_shift_of_the_data_and_no_other_change():
+    network = start(Hierarchy, as_is(ROWS))
+    tree = network.state.tree
+    network.see(as_is(ROWS + np.array([0.3, -1, 0])))
+    assert network.state.tree is tree
+    network.see(as_is(ROWS * 1.001))
+    np.testing.assert_allclose(network.state.tree.heights, 1.001 * tree.heights, rtol=1e-4)
