@@ -81,11 +81,13 @@ class Evidence:
     @cached_property
     def label_groups(self) -> tuple[tuple[str, ...], Ints] | None:
         """The distinct labels and each row's place among them, if they are few enough to show."""
-        if self.dataset.labels is None:
+        if (labels := self.dataset.classes) is None or len(labels.names) > MAX_LABELS:
             return None
-        labels = self.dataset.labels.astype(str)
-        names = np.union1d(labels, np.array(self.dataset.absent_labels, str))
-        return (tuple(names), np.searchsorted(names, labels)) if len(names) <= MAX_LABELS else None
+        present = labels.names.astype(str)
+        names = np.union1d(present, np.array(self.dataset.absent_labels, str))
+        if len(names) > MAX_LABELS:
+            return None
+        return tuple(names), np.searchsorted(names, present)[labels.numbers]
 
     @property
     def mixing(self) -> Floats | None:

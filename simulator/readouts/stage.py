@@ -38,12 +38,13 @@ class Stage:
             axes = tuple(dataset.features[c] if c < count else "" for c in columns)
         origin = dataset.rows[0].astype(np.float64)
         rows = dataset.rows[:: max(1, dataset.rows.size // 4_000_000)]
-        shown = (directions / scale) @ (rows - origin).T
+        gaps = np.subtract(rows.T, origin[:, None], order="C")  # numpy is slow along short rows
+        shown = (directions / scale) @ gaps
         low, high = shown.min(axis=1), shown.max(axis=1)
         side = float(np.max(high - low)) or 1.0
         matrix, inverse = (directions / scale).T / side, directions * scale * side
         # Hidden directions are centred too, so that a point put on the stage lies among the data.
-        mean = rows.mean(axis=0, dtype=np.float64)
+        mean = origin + gaps.mean(axis=1)
         centre = mean + ((low + high) / 2 / side - (mean - origin) @ matrix) @ inverse
         return cls(centre, matrix, inverse, (high - low) / side, axes)
 
