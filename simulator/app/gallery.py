@@ -16,6 +16,7 @@ from simulator.app.shelf import own_files, own_thumbnail
 from simulator.app.widgets import column, row
 from simulator.bundled import thumbnail_path
 from simulator.engine.lecture import Entry, bundled_lectures, is_lecture, load_lecture
+from simulator.engine.scene import Scene
 from simulator.engine.scene_file import bundled_scenes, read_toml
 from simulator.views.style import icon
 from simulator.views.theme import Theme, font
@@ -65,10 +66,13 @@ class Gallery(QFrame):
         # A few frames later, since restyling every widget is enough for one.
         QTimer.singleShot(150, self, lambda: self._show_thumbnails(self.items))
 
-    def mark(self, title: str) -> None:
-        """Highlight the scene with this title, or none."""
-        items = (*self.list.selectedItems(), *self.items.values())
-        item = next((item for item in items if item.text() == title), None)
+    def mark(self, scene: Scene) -> None:
+        """Highlight this scene, or none. A user's own often has the title of a bundled one."""
+        own = [
+            self.items[path] for path in self._own if scene.path and path == scene.path.resolve()
+        ]
+        items = (*own, *self.items.values())
+        item = next((item for item in items if item.text() == scene.title), None)
         if item is None:
             self.list.clearSelection()
         elif not item.isSelected():

@@ -116,8 +116,8 @@ class Transport(QFrame):
             self.pace.setText(
                 "flat out" if status.pace > FASTEST_PACED else f"{short(status.pace)}/s"
             )
-        if not status.seeking and (update.current or status.playing):
-            self.timeline.show_run(moment.scene, moment.time, status.span)
+        if update.current or (status.playing and not status.seeking):
+            self.timeline.show_run(moment.scene, status.goal, status.span)
 
     def _scrub(self) -> None:
         time = round(self.timeline.number)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -105,6 +105,12 @@ class Window(QMainWindow):
         self.mishaps.stop()
         self.closed.emit()
 
+    def changeEvent(self, event: QEvent) -> None:
+        """Qt would give the focus to the algorithms, where an arrow key starts another one."""
+        if event.type() == QEvent.Type.ActivationChange and self.focusWidget() is None:
+            self.stage.board.setFocus()
+        super().changeEvent(event)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_files(event.mimeData()):
             event.acceptProposedAction()
@@ -178,7 +184,7 @@ class Window(QMainWindow):
         shown = self.shown
         if shown and shown.commands == learner.submitted and self.files.shelf.catch_up(shown):
             self.gallery.list_own()
-            self.gallery.mark(shown.status.moment.scene.title)
+            self.gallery.mark(shown.status.moment.scene)
         while learner.messages:
             self.notice.say(*learner.messages.popleft())
         self.files.loader.tick()
@@ -227,7 +233,7 @@ class Window(QMainWindow):
         if before is None or before.status.playing != status.playing:
             self.menu.set_theme(self.theme, status.playing)
         if before is None or before.status.moment.scene.heading is not moment.scene.heading:
-            self.gallery.mark(moment.scene.title)
+            self.gallery.mark(moment.scene)
             title = moment.scene.title.replace("[*]", "[*][*]")  # Qt's mark for unsaved changes
             self.setWindowTitle(f"{title}[*] – selforg" if title else "selforg[*]")
         self.setWindowModified(status.unsaved is not None)

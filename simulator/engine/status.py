@@ -21,6 +21,7 @@ class Status:
     focus: int
     playing: bool
     seeking: bool
+    goal: int  # the step that the run is at, or is on its way to
     pace: float
     span: int  # the length of the timeline
     phases: list[Phase]  # empty unless a step is being explained
@@ -63,6 +64,7 @@ class Reporter:
             playback.focus,
             playback.playing or playback.until is not None,
             session.goal is not None,
+            session.time,
             playback.pace,
             self._span(playback, moment),
             playback.phases() if playback.explaining and last else [],
