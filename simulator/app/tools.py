@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF
 
 from algorithms.core.arrays import Floats
 from algorithms.core.explanation import spell
+from algorithms.core.memory import Memory
 from algorithms.core.snapshot import Codebook
 from simulator.app.actions import Entry
 from simulator.app.hand import Hand
@@ -148,6 +149,12 @@ class Probe(Tool):
         "probe",
         True,
     )
+
+    def offered(self, standing: Standing) -> bool:
+        """A memory that pairs rows with other patterns has its answers outside this space."""
+        return (
+            not isinstance(standing.snapshot, Memory) or standing.evidence.dataset.targets is None
+        )
 
     def overlay(self, hand: Hand, canvas: Canvas) -> None:
         snapshot, preparation, row = (

@@ -68,3 +68,8 @@ def test_the_cut_of_the_scree_plot_sets_a_pca_memorys_subspace(open_window):
     after = len(user.moment.standings[1].snapshot.directions)
     assert user.moment.standings[1].parameters.kept_variance == 0.5
     assert after < before / 2 and view.sheet.charts[0].note.startswith(f"{after} of 35")
+
+
+@pytest.mark.parametrize(("name", "offered"), [("letters", True), ("handwriting", False)])
+def test_the_probe_is_offered_only_where_the_answer_is_a_row(open_window, name, offered):
+    assert opened(open_window, name).window.menu["probe"].isVisible() == offered
