@@ -33,7 +33,7 @@ from tests.monkey.toys import make_toys
 
 IMPATIENCE = 1.0  # seconds after which it presses Cancel
 HANG = 180  # seconds, which allow for compiling on a busy machine
-NOT_A_NUMBER = re.compile(r"(?<![\w'\"])(nan|inf)(?![\w'\"])")
+NOT_A_NUMBER = re.compile(r"(?<![\w'\"])(?<!, not )(nan|inf)(?![\w'\"])")  # unless it was typed
 HARMLESS = re.compile("This plugin does not support|pipewire|pulse|XDG_RUNTIME_DIR", re.IGNORECASE)
 
 

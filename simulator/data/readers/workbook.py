@@ -70,7 +70,10 @@ def _plain_errors() -> Iterator[None]:
     except PasswordError:
         raise InputError("The workbook has a password. Save a copy without it.") from None
     except BaseException:  # a panic in calamine's Rust is no Exception
-        raise InputError("The file is damaged, too large to open, or not a workbook.") from None
+        raise InputError(
+            "The file is damaged, not a workbook, or too large to open. "
+            f"The limit is {MAX_CELLS:,} cells."
+        ) from None
 
 
 def _check_spans(path: Path) -> None:
