@@ -96,7 +96,7 @@ class Column:
         """The cells without spaces around them, and empty where the value is missing."""
         if self.variety == len(self.cells):
             return self.distinct
-        return np.append(self.distinct, "").take(self.indices)
+        return np.append(self.distinct, "").take(self.indices, mode="wrap")
 
     @cached_property
     def filled(self) -> int:

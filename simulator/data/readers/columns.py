@@ -94,7 +94,7 @@ def _outline(column: Column, role: Role, numbers: Floats | None) -> Outline:
     if role in (Role.FEATURE, Role.CATEGORIES):
         gaps = column.indices < 0 if numbers is None else np.isnan(numbers)
     first = tuple(gaps[:FIRST_ROWS].tolist())
-    return Outline(column.title, column.position, role, cells, first, int(gaps.sum()))
+    return Outline(column.title, column.position, role, cells, first, int(np.count_nonzero(gaps)))
 
 
 def is_headed_as_label(column: Column) -> bool:

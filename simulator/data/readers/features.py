@@ -1,5 +1,6 @@
 """Columns into rows of numbers, with categories coded and gaps filled."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -58,8 +59,11 @@ def features_of(
         names += coded
         features += coded.values()
     rows = _side_by_side(features)
-    for at, missing in lacking.items():
-        rows[np.flatnonzero(missing), at] = features[at][~missing].mean()
+
+    def fill(at: int) -> None:
+        rows[np.flatnonzero(lacking[at]), at] = features[at][~lacking[at]].mean()
+
+    _for_each(fill, lacking)
     return tuple(names), rows, gaps
 
 
@@ -70,9 +74,13 @@ def _side_by_side(features: list[NDArray[Any]]) -> Floats:
 
     def fill(first: int) -> None:
         strip = slice(first, first + height)
-        rows[strip] = np.array([feature[strip] for feature in features]).T
+        np.stack([feature[strip] for feature in features], axis=1, out=rows[strip])
 
-    with in_parallel(fill, range(0, len(rows), height)) as filled:
-        for _ in filled:
-            report(1, "Reading the columns")
+    _for_each(fill, range(0, len(rows), height))
     return rows
+
+
+def _for_each(work: Callable[[int], None], places: Iterable[int]) -> None:
+    with in_parallel(work, places) as done:
+        for _ in done:
+            report(1, "Reading the columns")

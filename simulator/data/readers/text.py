@@ -1,9 +1,8 @@
 """A text that is read stretch by stretch, so that a long one is never in memory whole."""
 
 import re
-from codecs import getincrementaldecoder
+from codecs import IncrementalDecoder, getincrementaldecoder
 from io import SEEK_END, BytesIO
-from itertools import filterfalse
 from math import inf
 from pathlib import Path
 from typing import BinaryIO, Self
@@ -27,7 +26,8 @@ _NOT_TEXT = "The file is not text in one encoding. If it is a table, save it as 
 
 class Text:
     def __init__(self, file: BinaryIO) -> None:
-        self._file, self._decoder = file, getincrementaldecoder(_encoding(file))()
+        self._file = file
+        self._decoder: IncrementalDecoder | None = None  # while all is ASCII, which tells nothing
         self._size = file.seek(0, SEEK_END)
         file.seek(0)
         self._ahead = ""  # decoded, and not yet taken
@@ -73,8 +73,11 @@ class Text:
     def _read(self, size: int) -> bool:
         is_first, piece = self._file.tell() == 0, self._file.read(size + _PIECE)
         report(0.8 * self._file.tell() / (self._size or 1), "Reading the rows")
+        if self._decoder is None and not piece.isascii():
+            piece += self._file.readline(LONGEST_LINE)
+            self._decoder = getincrementaldecoder(_encoding(piece))()
         try:
-            decoded = self._decoder.decode(piece)
+            decoded = self._decoder.decode(piece) if self._decoder else piece.decode()
         except UnicodeError:
             raise InputError(_NOT_TEXT) from None
         if "\0" in decoded:
@@ -83,12 +86,9 @@ class Text:
         return bool(piece)
 
 
-def _encoding(file: BinaryIO) -> str:
-    """Judged from a sample: the first lines that hold more than ASCII, which tells nothing."""
+def _encoding(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    pieces = iter(lambda: file.read(_PIECE), b"")
-    sample = next(filterfalse(bytes.isascii, pieces), b"") + file.readline(LONGEST_LINE)
     sample += bytes(-len(sample) % 4)  # a character may take four bytes
     readings = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=inf)
     return min((each.encoding for each in readings), key=_ENCODINGS.index, default="utf_8")
