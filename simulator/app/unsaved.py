@@ -15,7 +15,6 @@ from simulator.app.question import ask
 from simulator.engine.playback import Playback
 from simulator.engine.recovery import DRAFT, folder, keep, keep_unsaved, kept_scenes, new_file
 from simulator.engine.scene import Scene
-from simulator.plugins.watch import give_up, stall
 
 if TYPE_CHECKING:
     from simulator.app.window import Window
@@ -58,8 +57,6 @@ class Unsaved:
 
         def close_when_saved() -> None:
             self._saving = window.player.learner.submitted
-            if stall():  # the saving would wait behind a plugin's endless loop
-                give_up()
 
         def close_unless_unsaved() -> None:
             if window.shown is None or window.shown.status.unsaved is None:

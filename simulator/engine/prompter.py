@@ -2,7 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import zip_longest
 from math import inf
+from operator import ne
 
 from simulator.engine.edits import Cue, Until
 from simulator.engine.run import Run
@@ -78,8 +80,8 @@ def last_said(cues: list[Cue]) -> str:
 
 def qualified(cues: Iterable[Cue], scene: Scene, told: Scene) -> list[Cue]:
     """Captions speak of the run that they were `told` for. Where `scene` departs, they say so."""
-    pairs = ((scene.edits, told.edits), (told.edits, scene.edits))
-    steps = (edit.at for edits, others in pairs for edit in edits if edit not in others)
+    fork = next((pair for pair in zip_longest(scene.edits, told.edits) if ne(*pair)), ())
+    steps = (edit.at for edit in fork if edit is not None)
     departure = min(steps, default=inf) if scene.starts_like(told) else 0
     return [
         cue.changed({"say": QUALIFIER + cue.say}) if cue.say and cue.at > departure else cue

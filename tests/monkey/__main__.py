@@ -160,6 +160,7 @@ def main(folder, seed, actions, verbose):
             monkey.fault(f"The thread {thread.name} lives on.")
     for path in (folder / "out").glob(".*"):
         monkey.fault(f"{path.name} was left half written.")
+    monkey.met["saved files"] = {path.name for path in (folder / "out").iterdir()}
     met = ", ".join(f"{len(names)} {kind}" for kind, names in monkey.met.items())
     print(f"{monkey.done:,} actions met {met}, and {len(monkey.faults)} faults.")
     return bool(monkey.faults) or monkey.done < actions
