@@ -94,6 +94,7 @@ class Recall(Readout):
         ]
         target = _levels(wanted, targets(dataset), wanted_shape)
         shown.append(("Target", target, "stored" if held else "not stored yet"))
+        whole = _levels(dataset.rows[row], dataset.rows, shape)
         marks: list[Mark] = []
         size = 12 if self.details else 15
         for place, (name, levels, remark) in enumerate(shown):
@@ -104,6 +105,7 @@ class Recall(Readout):
             marks += [
                 Patches(paper, "card"),
                 Image(frame[0], Shades(levels, "ink")),
+                *_wrong_bits(levels, target if place else whole, frame[0, 0]),
                 outlines(paper, "cell" if place else "accent", 1 if place else 2.5),
                 Words(above, words=[name[:22]], size=size, bold=True, halo=False),
                 Words(below, "muted", words=[remark], size=size, halo=False),
@@ -203,6 +205,15 @@ def _off(pattern: Floats, wanted: Floats) -> str:
         return f"off by {np.linalg.norm(pattern - wanted):.2f}"
     wrong = int(np.count_nonzero(pattern != wanted))
     return f"{wrong} bit{'s' * (wrong != 1)} wrong" if wrong else "exact"
+
+
+def _wrong_bits(levels: Floats, right: Floats, corner: Floats) -> list[Mark]:
+    """A few flipped bits hardly change a letter, so each gets a frame."""
+    pixels = np.argwhere(levels != right)[:, ::-1]
+    if not (len(pixels) and np.isin([levels, right], (0, 1)).all()):
+        return []
+    frames = corner + (pixels[:, None] + np.array([[0.08], [0.92]])) / max(levels.shape)
+    return [outlines(_corners(frames), "winner", 2.5)]
 
 
 def _frames(middles: Floats | Ints, shape: tuple[int, ...]) -> Floats:

@@ -73,3 +73,10 @@ def test_the_cut_of_the_scree_plot_sets_a_pca_memorys_subspace(open_window):
 @pytest.mark.parametrize(("name", "offered"), [("letters", True), ("handwriting", False)])
 def test_the_probe_is_offered_only_where_the_answer_is_a_row(open_window, name, offered):
     assert opened(open_window, name).window.menu["probe"].isVisible() == offered
+
+
+def test_each_wrong_bit_is_framed(open_window):
+    view = opened(open_window, "letters").stage.board.sheets["recall", 0]
+    marks = view.sheet.charts[0].marks
+    (framed,) = (mark for mark in marks if mark.ink == "winner")
+    assert len(framed.places) == 3 * 4 and np.abs(framed.places).max() < 0.5
