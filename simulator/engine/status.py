@@ -8,6 +8,7 @@ from algorithms.core.algorithm import Algorithm, Data
 from algorithms.core.explanation import Phase
 from algorithms.core.parameters import plain
 from algorithms.registry import algorithms
+from simulator.engine.edits import Until
 from simulator.engine.moment import Moment
 from simulator.engine.playback import Playback
 from simulator.engine.scene import Scene
@@ -51,13 +52,15 @@ class Reporter:
     def report(self, playback: Playback) -> Status:
         session, run, last = playback.session, playback.session.run, self._last
         network, prompter = playback.track.network, playback.prompter
-        prompter.follow()
+        # Explaining, and a cue that waits for an event, need the compiled rule. The first picture
+        # does not wait for that.
+        if last or all(cue.until is Until.STEP for cue in run.scene.cues):
+            prompter.follow()
         same_run = last is not None and last.moment.origin is run.origin
         if last and same_run and (last.moment.scene, last.moment.time) == (run.scene, run.time):
             moment = last.moment
         else:
             moment = Moment.of(run)
-        # Explaining needs the compiled rule, which the first picture does not wait for.
         known = last if last and same_run and last.focus == playback.focus else None
         self._last = Status(
             moment,
