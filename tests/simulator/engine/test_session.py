@@ -279,7 +279,7 @@ def test_a_file_of_another_kind_gets_the_network_that_suits_it(tmp_path):
 
 
 def test_the_first_picture_does_not_wait_for_a_cues_event(monkeypatch):
-    cue, looked = Cue(until="insertion", say="Born."), []
+    cue, looked = Cue.read({"until": "insertion", "say": "Born."}), []
     monkeypatch.setattr(Run, "foresee", lambda *_: looked.append(1) or 0)
     playback, reporter = Playback(Session(replace(scene_of("gng"), cues=(cue,)))), Reporter()
     reporter.report(playback)
