@@ -14,7 +14,7 @@ from simulator.progress import report
 
 BLOCK = 2**21  # characters that are cut into cells at a time
 EDGE = 2**13  # characters at either end of a table, at least, that are read line by line
-SHORT = 2**18  # so few characters are read line by line sooner than Arrow is set up
+SHORT = 2**18  # characters; so short a text is quicker to read line by line
 LONGEST_LINE = 1000 * MAX_COLUMNS
 _PIECE = 2**16  # bytes
 _LINE_END = re.compile(r"\n|\r(?=[^\n])")
