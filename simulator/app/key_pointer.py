@@ -71,6 +71,8 @@ class KeyPointer(QWidget):
         if not self._acting:
             self.hide()
             self._let_go()
+            if view := self._board.childAt(self.place):
+                QApplication.sendEvent(view, QEvent(Type.Leave))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, middle = self._board.theme, QPointF(REACH + 0.5, REACH + 0.5)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -95,5 +95,8 @@ def test_a_unit_is_added_and_dragged_without_a_mouse(open_window):
     assert (user.place(user.weights[-1]) - pointer.place).manhattanLength() <= 2
     assert np.array_equal(user.weights[:2], others)
     keys(Key.Key_Escape)
+    left = user.picture(user.space)
+    application().sendEvent(user.space, QEvent(QEvent.Type.Leave))
+    assert np.array_equal(user.picture(user.space), left), "the unit's card is still shown"
     user.press("Right")
     assert not pointer.isVisible() and user.moment.time == 1
